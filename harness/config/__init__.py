@@ -1,0 +1,19 @@
+"""The settings in breakeven.toml."""
+
+from harness.config.endpoint import Api, EndpointConfig, Prices
+from harness.config.file import Config, RunSettings, SandboxChoice, load_config
+from harness.config.mock import PROFILES, MockProfile
+from harness.config.user import User
+
+__all__ = [
+    "PROFILES",
+    "Api",
+    "Config",
+    "EndpointConfig",
+    "MockProfile",
+    "Prices",
+    "RunSettings",
+    "SandboxChoice",
+    "User",
+    "load_config",
+]

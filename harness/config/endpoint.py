@@ -1,0 +1,153 @@
+"""[configs.NAME]: one model, served one way."""
+
+import os
+import re
+from typing import Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from harness.config.mock import MockProfile
+from harness.errors import UsageError
+from harness.userfiles import Settings
+
+Api = Literal["anthropic", "openai-responses", "openai-chat"]
+
+_CREDENTIAL = re.compile(r"authorization|api[-_]?key|secret|password|cookie|(^|[-_])(key|token|auth)$", re.IGNORECASE)
+_OWN_FIELDS = ("messages", "input", "stream", "model")
+
+
+class Prices(Settings):
+    """US dollars a million tokens. Cache prices default to the input price."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float | None = Field(None, ge=0)
+    cache_write: float | None = Field(None, ge=0)
+
+
+class EndpointConfig(Settings):
+    api: Api = "openai-chat"
+    model: str = ""
+    base_url: str | None = None
+    api_key_env: str | None = None
+    mock: MockProfile | None = None
+    same_model_as: str | None = None
+
+    tier: str | None = None
+    transport: Literal["http", "websocket"] = "http"
+    system_prompt: str | None = Field(None, min_length=1)
+    reasoning_effort: str | None = None
+    max_output_tokens: int | None = Field(None, ge=1, le=10_000_000)
+    strict_tools: bool = False
+    prompt_caching: bool = True
+    replay_reasoning: bool = True
+    apply_patch: bool = False
+    headers: dict[str, str] = Field(default_factory=dict)
+    headers_env: dict[str, str] = Field(default_factory=dict)
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    omit: list[str] = Field(default_factory=list)
+
+    prices: Prices | None = None
+    standard_prices: Prices | None = None
+    price_provider: str | None = None
+
+    max_retries: int = Field(4, ge=0, le=100)
+    max_retry_wait_seconds: float = Field(180, ge=0)
+    connect_seconds: float = Field(10, gt=0)
+    stall_seconds: float = Field(300, gt=0)
+    max_turn_seconds: float = Field(900, gt=0)
+
+    @classmethod
+    def unknown_key(cls, key: str) -> str:
+        if key in ("api_key", "key", "token"):
+            return f"`{key}` does not belong in a file. Put it in an environment variable, and name that in `api_key_env`."
+        return super().unknown_key(key)
+
+    @field_validator("base_url")
+    @classmethod
+    def _check_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url := url.strip())
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+        except ValueError:
+            usable = False
+        if not usable or " " in url:
+            raise ValueError("it should look like https://example.com/v1 or http://localhost:8000/v1.")
+        if parts.username or parts.password or parts.query or parts.fragment:
+            raise ValueError("it cannot hold a password or a query. Pass credentials by `api_key_env` or `headers_env`.")
+        return re.sub(r"/(chat/completions|responses|messages)$", "", url.rstrip("/"))
+
+    @model_validator(mode="after")
+    def _check_target(self) -> Self:
+        if self.mock:
+            # A simulated result must never appear under a real model's name.
+            for key in ("model", "base_url", "api_key_env", "headers_env"):
+                if getattr(self, key):
+                    raise ValueError(f"`mock` and `{key}` cannot be used together. Remove one.")
+        elif "api" not in self.model_fields_set:
+            raise ValueError("`api` is missing. Set it to anthropic, openai-responses or openai-chat, or set `mock`.")
+        elif not self.model.strip():
+            raise ValueError("`model` is missing. Set it to the name that the endpoint uses.")
+        if self.transport == "websocket" and self.api != "openai-responses":
+            raise ValueError('only `api = "openai-responses"` has a WebSocket transport.')
+        if self.api == "anthropic" and self.tier not in (None, "standard", "fast"):
+            raise ValueError("on the anthropic API, `tier` is `standard` or `fast`.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_extras(self) -> Self:
+        for variable in (self.api_key_env, *self.headers_env.values()):
+            if variable is not None and not _is_variable_name(variable):
+                raise ValueError("`api_key_env` and `headers_env` take the name of an environment variable, not a key.")
+        for name, value in {**self.headers_env, **self.headers}.items():
+            if not re.fullmatch(r"[\w-]+", name, re.ASCII) or not (value.isascii() and value.isprintable()):
+                raise ValueError(f"the header `{name}` has characters that HTTP does not allow. Use plain ASCII.")
+        for name in (*self.headers, *self.extra_body):
+            if _CREDENTIAL.search(name) and name not in ("prompt_cache_key", "stop_token", "eos_token"):
+                raise ValueError(f"`{name}` looks like a credential. Pass it by `api_key_env` or `headers_env`.")
+        for name in (*self.extra_body, *self.omit):
+            if name in _OWN_FIELDS:
+                raise ValueError(f"`extra_body` and `omit` cannot change `{name}`, which the harness sets.")
+        return self
+
+    @property
+    def vendor_url(self) -> str:
+        return "https://api.anthropic.com" if self.api == "anthropic" else "https://api.openai.com/v1"
+
+    @property
+    def url(self) -> str:
+        url = self.base_url or self.vendor_url
+        return url.removesuffix("/v1") if self.api == "anthropic" else url  # that SDK adds /v1 itself
+
+    @property
+    def is_vendor(self) -> bool:
+        """Whether this is the API's maker, and not a compatible server that may refuse optional fields."""
+        return not self.mock and urlsplit(self.url).hostname == urlsplit(self.vendor_url).hostname
+
+    @property
+    def key_variable(self) -> str | None:
+        if self.api_key_env or self.base_url or self.mock:
+            return self.api_key_env
+        return "ANTHROPIC_API_KEY" if self.api == "anthropic" else "OPENAI_API_KEY"
+
+    def read_secrets(self, name: str) -> dict[str, str]:
+        """The values of this configuration's environment variables."""
+        secrets = {}
+        for variable in filter(None, (self.key_variable, *self.headers_env.values())):
+            value = secrets[variable] = os.environ.get(variable, "").strip()
+            if not value:
+                raise UsageError(
+                    f"Configuration `{name}` needs the environment variable {variable}, which is not set. "
+                    f"Run `export {variable}=...`, or name another variable in the config."
+                )
+            if not (value.isascii() and value.isprintable()):
+                raise UsageError(f"{variable} holds a line break or a non-ASCII character. Copy the key again.")
+        return secrets
+
+
+def _is_variable_name(text: str) -> bool:
+    # Some keys, such as gsk_ and 52 letters and digits, are valid names too; no real name has so long a word.
+    return bool(re.fullmatch(r"[A-Za-z_]\w*", text, re.ASCII)) and not re.search(r"[A-Za-z0-9]{24}", text)

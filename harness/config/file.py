@@ -1,0 +1,66 @@
+"""A whole config file."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from harness.config.endpoint import EndpointConfig
+from harness.config.user import User
+from harness.errors import UsageError, suggest
+from harness.userfiles import Settings, read_toml
+
+SandboxChoice = Literal["auto", "bubblewrap", "landlock", "none"]
+
+
+class RunSettings(Settings):
+    tasks: list[str] = Field(["builtin"], min_length=1)
+    trials: int = Field(3, ge=1, le=10_000)
+    concurrency: int = Field(8, ge=1, le=512)
+    baseline: str | None = None
+    seed: int = 0
+    sandbox: SandboxChoice = "auto"
+    sandbox_read: list[str] = Field(default_factory=list)
+    budget_usd: float | None = Field(None, gt=0)
+    max_turns: int = Field(40, ge=1)
+    max_episode_seconds: float = Field(1800, gt=0)
+    max_command_seconds: float = Field(120, gt=0)
+    max_tool_output_chars: int = Field(30_000, ge=100, le=10_000_000)
+
+
+class Config(Settings):
+    run: RunSettings = RunSettings()
+    user: User = User()
+    configs: dict[str, EndpointConfig] = Field(default_factory=dict)
+
+    @classmethod
+    def unknown_key(cls, key: str) -> str:
+        for table, model in (("run", RunSettings), ("user", User), ("configs.NAME", EndpointConfig)):
+            if key in model.model_fields:
+                return f"`{key}` belongs under [{table}]."
+        return super().unknown_key(key)
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        if not self.configs:
+            raise ValueError('there is nothing to compare. Add a [configs.NAME] table, with `api` and `model` or `mock`.')
+        if self.run.baseline is not None and self.run.baseline not in self.configs:
+            raise ValueError(f"`baseline` names no configuration. {suggest(self.run.baseline, self.configs)}")
+        for name, config in self.configs.items():
+            if not name.strip() or len(name) > 100 or not name.isprintable():
+                raise ValueError(f"{name[:100]!r} cannot name a configuration. Use 1 to 100 printable characters.")
+            others = [other for other in self.configs if other != name]
+            if config.same_model_as is not None and config.same_model_as not in others:
+                hint = suggest(config.same_model_as, others) if others else "Remove it."
+                raise ValueError(f"in `configs.{name}`: `same_model_as` names no other configuration. {hint}")
+        return self
+
+    @property
+    def baseline(self) -> str:
+        return self.run.baseline or next(iter(self.configs))
+
+
+def load_config(path: Path) -> Config:
+    if not path.exists():
+        raise UsageError(f"{path}: no such file. `breakeven init` writes a config to start from.")
+    return read_toml(path, Config)

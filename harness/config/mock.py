@@ -1,0 +1,55 @@
+"""The numbers behind a simulated endpoint."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from harness.errors import suggest
+from harness.records import Fault
+from harness.userfiles import Settings
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+# Each profile is the defaults below, with these changes.
+PROFILES: dict[str, dict[str, float]] = {
+    "standard": {},
+    "fast": {"tokens_per_second": 170, "input_price": 24, "output_price": 120},
+    "distilled": {
+        "tokens_per_second": 1000,
+        "ttft_seconds": 0.3,
+        "solve_rate_routine": 0.88,
+        "solve_rate_hard": 0.56,
+        "fault_rate": 0.1,
+    },
+}
+
+
+class MockProfile(Settings):
+    profile: Literal["standard", "fast", "distilled"] = "standard"
+    tokens_per_second: float = Field(65, gt=0)
+    ttft_seconds: float = Field(0.8, ge=0)
+    solve_rate_routine: Share = 0.95
+    solve_rate_hard: Share = 0.75
+    give_up_share: Share = 0.3
+    """Of the tasks that it fails. On the rest it makes a wrong fix and says that it is done."""
+    fault_rate: float = Field(0.01, ge=0, le=0.9)
+    """The share of calls that are faulty, over as many routine tasks as hard ones."""
+    hard_fault_factor: float = Field(1.5, gt=0)
+    faults: list[Fault] = Field(list(Fault), min_length=1)
+    input_price: float = Field(4, ge=0)
+    """US dollars a million tokens."""
+    output_price: float = Field(20, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if value.strip().lower() not in PROFILES:
+            raise ValueError(f"there is no profile `{value}`. {suggest(value, PROFILES)}")
+        return {"profile": value}
+
+    def model_post_init(self, context: Any) -> None:
+        for key, value in PROFILES[self.profile].items():
+            if key not in self.model_fields_set:
+                object.__setattr__(self, key, float(value))

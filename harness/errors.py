@@ -1,0 +1,33 @@
+"""Errors that reach the user as a message and an exit code, never as a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAILED = 1
+    USAGE = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130
+
+
+class BreakevenError(Exception):
+    """The message names the cause and the fix."""
+
+    exit_code = Exit.INCOMPLETE
+
+
+class UsageError(BreakevenError):
+    """Bad usage, config or input."""
+
+    exit_code = Exit.USAGE
+
+
+def suggest(given: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists them."""
+    words = list(known)
+    if nearest := get_close_matches(given.lower(), words, n=1):
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Choose from: {', '.join(words)}."

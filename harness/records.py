@@ -1,0 +1,188 @@
+"""What happened in a run. No assumption about the user is in here, so a stored run can be judged again."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+FORMAT = 1
+
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Fault(StrEnum):
+    UNKNOWN_TOOL = "unknown_tool"
+    BAD_JSON = "bad_json"
+    SCHEMA = "schema"
+    LEAKED = "leaked"
+    REJECTED = "rejected"
+    TRUNCATED = "truncated"
+    BAD_PATH = "bad_path"
+    EDIT_MISS = "edit_miss"
+    REPEAT = "repeat"
+
+    @property
+    def is_misuse(self) -> bool:
+        """The call was valid, but could not do anything useful."""
+        return self in (Fault.BAD_PATH, Fault.EDIT_MISS, Fault.REPEAT)
+
+
+class Outcome(StrEnum):
+    SOLVED = "solved"
+    ADMITTED = "admitted"
+    SILENT = "silent"
+    ERROR = "error"
+
+
+class EndReason(StrEnum):
+    DONE = "done"
+    REPLY = "reply"
+    EMPTY_REPLY = "empty_reply"
+    GAVE_UP = "gave_up"
+    REFUSED = "refused"
+    LOOP = "loop"
+    TURN_LIMIT = "turn_limit"
+    TIME_LIMIT = "time_limit"
+    OUTPUT_LIMIT = "output_limit"
+    CONTEXT_LIMIT = "context_limit"
+    ENDPOINT_ERROR = "endpoint_error"
+    HARNESS_ERROR = "harness_error"
+
+    def outcome(self, passed: bool) -> Outcome:
+        if self in (EndReason.ENDPOINT_ERROR, EndReason.HARNESS_ERROR):
+            return Outcome.ERROR
+        if passed:
+            return Outcome.SOLVED
+        looks_done = self in (EndReason.DONE, EndReason.REPLY, EndReason.EMPTY_REPLY)
+        return Outcome.SILENT if looks_done else Outcome.ADMITTED
+
+
+class ToolCall(BaseModel):
+    name: str
+    fault: Fault | None = None
+    detail: str | None = None
+    """The start of what the model was told about the fault."""
+    flags: list[str] = []
+    """Signs of a mistake that only the hidden tests can judge."""
+    seconds: Amount = 0
+
+
+class Usage(BaseModel):
+    """Token counts, with one meaning on every API. None is unknown."""
+
+    input_tokens: int | None = None
+    """Includes cache reads and writes."""
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    output_tokens: int | None = None
+    """Includes reasoning."""
+    reasoning_tokens: int | None = None
+
+
+class FailedAttempt(Usage):
+    kind: str
+    message: str
+    seconds: Amount
+    """The attempt and the pause after it."""
+    cost_usd: Amount | None = None
+
+
+class Turn(Usage):
+    seconds: Amount
+    ttft_seconds: Amount | None = None
+    first_visible_seconds: Amount | None = None
+    """To the first text or tool call; reasoning does not count."""
+    streamed_tokens: Amount | None = None
+    stream_seconds: Amount | None = None
+    tokens_per_second: Amount | None = None
+    """streamed_tokens over stream_seconds."""
+    effective_tokens_per_second: Amount | None = None
+    burst: bool = False
+    cut: bool = False
+    """The stream did not reach its end, so its time counts as waiting but gives no speed."""
+    started_at: datetime | None = None
+    model: str | None = None
+    provider: str | None = None
+    request_id: str | None = None
+    served_tier: str | None = None
+    stop_reason: str | None = None
+    cost_usd: Amount | None = None
+    deviations: list[str] = []
+    """The server's odd framing. It never counts against the model."""
+    calls: list[ToolCall] = []
+
+
+class Episode(BaseModel):
+    config: str
+    task: str
+    trial: int
+    outcome: Outcome
+    end_reason: EndReason | None = None
+    error: str | None = None
+    simulated: bool = False
+    kind: str | None = None
+    difficulty: str | None = None
+    hand_minutes: Amount | None = None
+    wait_seconds: Amount
+    model_seconds: Amount | None = None
+    tool_seconds: Amount | None = None
+    retry_seconds: Amount = 0
+    cost_usd: Amount | None = None
+    files_changed: int | None = None
+    tests_passed: int | None = None
+    tests_expected: int | None = None
+    started_at: datetime | None = None
+    transcript: str | None = None
+    """Relative to the run directory."""
+    failed_attempts: list[FailedAttempt] = []
+    turns: list[Turn] = []
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.config, self.task, self.trial
+
+
+class Exchange(BaseModel):
+    """One call as the model wrote it, and the answer it got."""
+
+    name: str
+    arguments: str
+    fault: Fault | None
+    result: str
+
+
+class Message(BaseModel):
+    role: str
+    text: str = ""
+    reasoning: str = ""
+    calls: list[Exchange] = []
+
+
+class Transcript(BaseModel):
+    """An episode's long text. The nth assistant message belongs to the nth turn."""
+
+    messages: list[Message] = []
+    diff: str = ""
+    failed_tests: list[str] = []
+    test_output: str = ""
+
+
+class TaskInfo(BaseModel):
+    hash: str
+    kind: str
+    difficulty: str
+    hand_minutes: Amount | None
+
+
+class RunInfo(BaseModel):
+    """The contents of run.json."""
+
+    format: int = FORMAT
+    started_at: datetime
+    config: dict[str, Any]
+    tasks: dict[str, TaskInfo]
+    agent_hash: str
+    """Covers the default system prompt and the tool definitions."""
+    versions: dict[str, str]
+    sandbox: str

@@ -1,0 +1,42 @@
+"""Walls made by the kernel's Landlock and seccomp, which need no install and no privilege."""
+
+import contextlib
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from harness.sandbox.process import Sandbox
+from harness.sandbox.workspace import Workspace
+
+_JAILER = Path(__file__).with_name("jailer.py")
+
+
+class Landlock(Sandbox):
+    name = "landlock"
+
+    def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
+        rules = [*self._rules, f"w{workspace.root}", f"w{workspace.scratch}"]
+        return [sys.executable, "-I", "-S", str(_JAILER), *rules, "--", *argv]
+
+    def stop(self, process: subprocess.Popen[bytes]) -> None:
+        process.terminate()  # the jailer then kills every descendant, even those that left its process group
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(5)
+        super().stop(process)
+
+    @cached_property
+    def _rules(self) -> list[str]:
+        roots = sorted({path.resolve() for path in self.view.readable})
+        return list(dict.fromkeys(rule for root in roots for rule in self._grant(root)))
+
+    def _grant(self, path: Path) -> Iterator[str]:
+        """Landlock can only allow, so a folder is hidden by allowing everything around it."""
+        if not any(path in hidden.parents for hidden in self.view.hidden):
+            yield f"r{path}"
+            return
+        yield f"l{path}"  # Python lists a folder to import from it
+        for child in path.iterdir():
+            if child not in self.view.hidden and not child.is_symlink():
+                yield from self._grant(child)

@@ -1,0 +1,118 @@
+"""Reading files that people write: forgiving about how they were saved, strict about what they say."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from harness.errors import UsageError, suggest
+
+MAX_FILE_BYTES = 1_000_000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Settings(BaseModel):
+    """A table of settings. Letter case and hyphens in keys do not matter; an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _normalise(cls, table: Any) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        clean: dict[str, Any] = {}
+        for written, value in table.items():
+            key = re.sub(r"[-\s]", "_", str(written).strip().lower())
+            if key not in cls.model_fields:
+                raise ValueError(cls.unknown_key(key))
+            if key in clean:
+                raise ValueError(f"`{key}` is set twice, in two spellings. Remove one.")
+            clean[key] = _normalise_value(key, value, cls.model_fields[key].annotation)
+        return clean
+
+    @classmethod
+    def unknown_key(cls, key: str) -> str:
+        return f"unknown key `{key}`. {suggest(key, cls.model_fields)}"
+
+
+def _normalise_value(key: str, value: Any, annotation: Any) -> Any:
+    options = (annotation, *get_args(annotation))
+    if isinstance(value, bool) and bool not in options:
+        raise ValueError(f"`{key}` cannot be {str(value).lower()}: it is not a switch.")
+    if isinstance(value, str) and any(get_origin(option) is list for option in options):
+        return [value]
+    choices = [word for option in options if get_origin(option) is Literal for word in get_args(option)]
+    if choices and isinstance(value, str):
+        word = value.strip().lower().replace("_", "-")
+        if word not in choices:
+            raise ValueError(f"`{key}` cannot be `{value}`. {suggest(word, choices)}")
+        return word
+    return value
+
+
+def read_text(path: Path) -> str:
+    """UTF-8 or UTF-16, with or without a BOM, and any line ending."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read ({error.strerror}). Check the path and its permissions.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes. Is this the right file?")
+    try:
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}: line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def read_toml(path: Path, model: type[Model]) -> Model:
+    text = read_text(path)
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: not valid TOML: {error}. {_toml_hint(text, str(error))}") from None
+    return validate(model, table, str(path))
+
+
+def _toml_hint(text: str, error: str) -> str:
+    # The line is never quoted: it may hold a key that was pasted in by mistake.
+    number = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return "That line has curly quotes; use straight ones."
+    if re.search("[\u00a0\u200b\ufeff]", line):
+        return "That line has an invisible character, such as a no-break space; type it again."
+    if "\\" in line:
+        return "Put text with backslashes in single quotes."
+    if re.search(r"=\s*\d+,\d", line):
+        return "Write numbers with a decimal point and no commas."
+    return 'Write each setting as key = value, text in "quotes", true and false in lower case, and # before a comment.'
+
+
+def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model:
+    """Build the model, or say in one message what is wrong, where, and what would be right."""
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        problems = [_describe(problem) for problem in error.errors()]
+        raise UsageError("\n".join(f"{source}: {problem}" for problem in problems[:10])) from None
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    where = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] == "missing":
+        return f"`{where}` is missing. Add it."
+    if problem["type"] == "value_error":
+        return f"in `{where}`: {problem['ctx']['error']}" if where else str(problem["ctx"]["error"])
+    if problem["type"] in ("model_type", "dict_type"):
+        return f"`{where}` should be a table, written [{where}] or {{ key = value }}."
+    given = f", not {problem['input']!r}" if isinstance(problem["input"], int | float) else ""
+    return f"`{where}` {re.sub('^(Input|String|List|Dictionary) ', '', problem['msg'])}{given}."
