@@ -1,0 +1,1 @@
+"""Remove old build artefacts: python -m sweep ROOT --older-than DAYS."""
