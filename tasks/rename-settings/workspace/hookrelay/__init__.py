@@ -1,0 +1,1 @@
+"""Relays events to a customer's webhook receiver."""
