@@ -1,0 +1,10 @@
+class AccessError(Exception):
+    """A request was refused."""
+
+
+class NotFound(AccessError):
+    """There is no such principal or resource."""
+
+
+class AlreadyExists(AccessError):
+    """The name is taken."""
