@@ -1,0 +1,10 @@
+class History:
+    def __init__(self, db, collection):
+        self._db = db
+        self._table = f"history/{collection}"
+
+    def record(self, document):
+        self._db.write(self._table, str(document["_id"]), [*self.versions(document["_id"]), document])
+
+    def versions(self, doc_id):
+        return self._db.get(self._table, str(doc_id)) or []

@@ -1,0 +1,5 @@
+from .errors import BadRequest, DuplicateKey, NotFound, StoreError
+from .store import Store
+from .transfer import export_lines, import_lines
+
+__all__ = ["BadRequest", "DuplicateKey", "NotFound", "Store", "StoreError", "export_lines", "import_lines"]
