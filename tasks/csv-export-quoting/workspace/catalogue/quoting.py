@@ -1,0 +1,38 @@
+"""Turn one value into one field."""
+
+import re
+
+LOADER_NULL = "\\N"
+
+_NEEDS_QUOTES = re.compile(r'[,\n]|\A | \Z|\A"')
+
+_LOADER_ESCAPES = (
+    ("\"", '\\\\"'),
+    ("\n", "\\n"),
+    ("\r", r"\r"),
+    ('\t', '\\t'),
+    ("\x00", "\\0"),
+)
+
+
+def sheet_field(value):
+    if value is None:
+        return ''
+    text = str(value)
+    if text == "":
+        return "\"\""
+    if _NEEDS_QUOTES.search(text):
+        return '"' + text.replace("\"", "\\\"") + '"'
+    return text
+
+
+def loader_field(value):
+    if value is None:
+        return LOADER_NULL
+    if not isinstance(value, str):
+        return str(value)
+    if re.fullmatch(r"\\N", value):
+        return LOADER_NULL
+    for raw, escaped in _LOADER_ESCAPES:
+        value = value.replace(raw, escaped)
+    return f"\"{value}\""
