@@ -1,0 +1,13 @@
+import time
+
+from .retry import retry
+
+
+def upload(bucket, name, stream, sleep=time.sleep):
+    """Store the whole of a seekable stream and return its version id."""
+
+    def put():
+        stream.seek(0)
+        return bucket.put(name, stream)
+
+    return retry(put, delays=(1, 1), retry_on=OSError, sleep=sleep, on_retry=lambda error: bucket.reconnect())
