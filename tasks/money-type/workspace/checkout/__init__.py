@@ -1,0 +1,1 @@
+"""Pricing, payment and refunds for the web shop."""
