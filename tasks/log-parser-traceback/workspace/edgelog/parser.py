@@ -1,0 +1,38 @@
+"""One log line in, one Entry out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from .fields import MalformedLine, split_fields
+
+
+@dataclass(frozen=True)
+class Entry:
+    client: str
+    time: datetime
+    method: str
+    target: str
+    status: int
+    size: int
+    agent: str
+
+    @property
+    def path(self):
+        return self.target.partition("?")[0]
+
+
+def parse_line(line):
+    fields = split_fields(line.rstrip("\r\n"))
+    if len(fields) < 6:
+        raise MalformedLine(f"expected 6 fields, found {len(fields)}")
+    client, stamp, request, status, size, agent = fields[:6]
+    method, _, rest = request.partition(" ")
+    return Entry(
+        client=client,
+        time=datetime.fromisoformat(stamp),
+        method=method,
+        target=rest.rpartition(" ")[0],
+        status=int(status),
+        size=0 if size == "-" else int(size),
+        agent=agent,
+    )
