@@ -1,0 +1,2 @@
+class ConfigError(Exception):
+    """The settings cannot be loaded."""
