@@ -142,6 +142,13 @@ class Episode(BaseModel):
     def key(self) -> tuple[str, str, int]:
         return self.config, self.task, self.trial
 
+    @property
+    def spent_usd(self) -> float | None:
+        """The cost, or as much of it as is known."""
+        parts = (*(turn.cost_usd for turn in self.turns), *(attempt.cost_usd for attempt in self.failed_attempts))
+        known = [cost for cost in parts if cost is not None]
+        return self.cost_usd if self.cost_usd is not None else sum(known) if known else None
+
 
 class Exchange(BaseModel):
     """One call as the model wrote it, and the answer it got."""

@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -113,6 +113,7 @@ class RunWriter:
 
         self.folder = folder
         self._appending = threading.Lock()
+        self._made_folder = not folder.exists()
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._file = (folder / "episodes.jsonl").open("a+b", buffering=0)
@@ -121,8 +122,11 @@ class RunWriter:
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            self.close()
+            self._file.close()
             raise UsageError(f"{folder}: another run is writing here. Wait for it, or choose another --out.") from None
+        if self._file.tell() and not (folder / "run.json").exists():
+            self._file.close()
+            raise UsageError(f"{folder}: has episodes but no run.json. Restore that file, or choose another --out.")
 
     def begin(self, info: RunInfo) -> None:
         write_whole(self.folder / "run.json", info.model_dump_json(indent=2) + "\n")
@@ -152,6 +156,11 @@ class RunWriter:
             os.fsync(self._file.fileno())
 
     def close(self) -> None:
+        if not (self.folder / "run.json").exists():  # the run never began, so it leaves nothing behind
+            with suppress(OSError):
+                (self.folder / "episodes.jsonl").unlink()
+                if self._made_folder:
+                    self.folder.rmdir()
         self._file.close()
 
 

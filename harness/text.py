@@ -45,6 +45,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def listed(words: Iterable[str]) -> str:
+    *rest, last = words
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
 def parse_json(text: str) -> Any:
     """Strict JSON that can safely be walked and sent on. Raises ValueError with the reason."""
     value = orjson.loads(text)

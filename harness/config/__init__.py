@@ -1,6 +1,6 @@
 """The settings in breakeven.toml."""
 
-from harness.config.endpoint import Api, EndpointConfig, Prices
+from harness.config.endpoint import Api, EndpointConfig, Prices, same_tier
 from harness.config.file import Config, RunSettings, SandboxChoice, load_config
 from harness.config.mock import PROFILES, MockProfile
 from harness.config.user import User
@@ -16,4 +16,5 @@ __all__ = [
     "SandboxChoice",
     "User",
     "load_config",
+    "same_tier",
 ]

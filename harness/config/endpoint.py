@@ -61,7 +61,9 @@ class EndpointConfig(Settings):
     @classmethod
     def unknown_key(cls, key: str) -> str:
         if key in ("api_key", "key", "token"):
-            return f"`{key}` does not belong in a file. Put it in an environment variable, and name that in `api_key_env`."
+            return (
+                f"`{key}` does not belong in a file. Put it in an environment variable, and name that in `api_key_env`."
+            )
         return super().unknown_key(key)
 
     @field_validator("base_url")
@@ -77,7 +79,9 @@ class EndpointConfig(Settings):
         if not usable or " " in url:
             raise ValueError("it should look like https://example.com/v1 or http://localhost:8000/v1.")
         if parts.username or parts.password or parts.query or parts.fragment:
-            raise ValueError("it cannot hold a password or a query. Pass credentials by `api_key_env` or `headers_env`.")
+            raise ValueError(
+                "it cannot hold a password or a query. Pass credentials by `api_key_env` or `headers_env`."
+            )
         return re.sub(r"/(chat/completions|responses|messages)$", "", url.rstrip("/"))
 
     @model_validator(mode="after")
@@ -123,9 +127,13 @@ class EndpointConfig(Settings):
         return url.removesuffix("/v1") if self.api == "anthropic" else url  # that SDK adds /v1 itself
 
     @property
+    def host(self) -> str | None:
+        return urlsplit(self.url).hostname
+
+    @property
     def is_vendor(self) -> bool:
         """Whether this is the API's maker, and not a compatible server that may refuse optional fields."""
-        return not self.mock and urlsplit(self.url).hostname == urlsplit(self.vendor_url).hostname
+        return not self.mock and self.host == urlsplit(self.vendor_url).hostname
 
     @property
     def key_variable(self) -> str | None:
@@ -146,6 +154,12 @@ class EndpointConfig(Settings):
             if not (value.isascii() and value.isprintable()):
                 raise UsageError(f"{variable} holds a line break or a non-ASCII character. Copy the key again.")
         return secrets
+
+
+def same_tier(one: str | None, other: str | None) -> bool:
+    """Vendors have several names for one tier. None is the standard one."""
+    names = {"default": None, "standard": None, "on_demand": None, "auto": None, "priority": "fast"}
+    return names.get(one or "default", one) == names.get(other or "default", other)
 
 
 def _is_variable_name(text: str) -> bool:

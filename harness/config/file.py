@@ -43,7 +43,9 @@ class Config(Settings):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         if not self.configs:
-            raise ValueError('there is nothing to compare. Add a [configs.NAME] table, with `api` and `model` or `mock`.')
+            raise ValueError(
+                "there is nothing to compare. Add a [configs.NAME] table, with `api` and `model` or `mock`."
+            )
         if self.run.baseline is not None and self.run.baseline not in self.configs:
             raise ValueError(f"`baseline` names no configuration. {suggest(self.run.baseline, self.configs)}")
         for name, config in self.configs.items():

@@ -1,7 +1,7 @@
 """Running code that a model wrote."""
 
 from harness.sandbox.choose import open_sandbox
-from harness.sandbox.process import Completed, Sandbox
+from harness.sandbox.process import Completed, Sandbox, cores
 from harness.sandbox.workspace import Workspace
 
-__all__ = ["Completed", "Sandbox", "Workspace", "open_sandbox"]
+__all__ = ["Completed", "Sandbox", "Workspace", "cores", "open_sandbox"]

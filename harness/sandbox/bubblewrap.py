@@ -20,14 +20,30 @@ class Bubblewrap(Sandbox):
         return "/tmp"
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
+        return [*self._command(workspace, "--proc", "/proc"), "--", *argv]
+
+    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+        # No /proc: a fork's /proc/self/exe would lead to the interpreter outside, on a mount that can be written.
+        return {self.name: self._command(workspace)}
+
+    def _command(self, workspace: Workspace, *options: str) -> list[str]:
         # bubblewrap follows symlinks while it makes mount points, so none may lie in a folder that a command has
         # written. Where the interpreter lives under /tmp, /tmp is therefore new for each command.
-        mounts_in_tmp = any(path.is_relative_to("/tmp") for path in self.view.readable)
-        tmp = ["--size", str(2**28), "--tmpfs", "/tmp"] if mounts_in_tmp else ["--bind", str(workspace.scratch), "/tmp"]
+        tmp = ["--bind", str(workspace.scratch), "/tmp"]
+        if self._mounts_in_tmp:
+            tmp = ["--size", str(2**28), "--tmpfs", "/tmp"]
         return [
-            *(shutil.which("bwrap") or "bwrap", *_ISOLATION, "--proc", "/proc", "--dev", "/dev", *tmp, *self._mounts),
-            *("--bind", str(workspace.root), "/workspace", "--chdir", "/workspace", "--remount-ro", "/", "--", *argv),
+            *(self._program, *_ISOLATION, *options, "--dev", "/dev", *tmp, *self._mounts),
+            *("--bind", str(workspace.root), "/workspace", "--chdir", "/workspace", "--remount-ro", "/"),
         ]
+
+    @cached_property
+    def _program(self) -> str:
+        return shutil.which("bwrap") or "bwrap"
+
+    @cached_property
+    def _mounts_in_tmp(self) -> bool:
+        return any(path.is_relative_to("/tmp") for path in self.view.readable)
 
     @cached_property
     def _mounts(self) -> list[str]:

@@ -23,7 +23,7 @@ _REFUSED_CALLS = {"x86_64": (0xC000003E, (41, 425, 248, 249, 250)), "aarch64": (
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def _call(function: Callable[..., int], *arguments: int | bytes | None) -> int:
+def call(function: Callable[..., int], *arguments: int | bytes | None) -> int:
     result = function(*(ctypes.c_long(value) if isinstance(value, int) else value for value in arguments))
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
@@ -31,12 +31,12 @@ def _call(function: Callable[..., int], *arguments: int | bytes | None) -> int:
 
 
 def _restrict_files(rules: list[str]) -> None:
-    version = _call(_libc.syscall, _CREATE_RULESET, None, 0, 1)
+    version = call(_libc.syscall, _CREATE_RULESET, None, 0, 1)
     if version < 3:  # before that, any file could be truncated
         raise OSError("Landlock needs Linux 6.2 or later")
     everything = (1 << 15) - 1
     scopes = 3 if version >= 6 else 0  # signals and abstract sockets
-    ruleset = _call(_libc.syscall, _CREATE_RULESET, struct.pack("QQQ", everything, 0, scopes), 24, 0)
+    ruleset = call(_libc.syscall, _CREATE_RULESET, struct.pack("QQQ", everything, 0, scopes), 24, 0)
     rights = {"r": _EXECUTE | _READ_FILE | _READ_DIR, "l": _READ_DIR, "w": everything & ~(_MAKE_CHAR | _MAKE_BLOCK)}
     for rule in (*rules, *("w" + device for device in _DEVICES)):
         if not os.path.exists(path := rule[1:]):
@@ -45,9 +45,9 @@ def _restrict_files(rules: list[str]) -> None:
         if not os.path.isdir(path):
             allowed &= _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
         handle = os.open(path, os.O_PATH)
-        _call(_libc.syscall, _ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, handle), 0)
+        call(_libc.syscall, _ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, handle), 0)
         os.close(handle)
-    _call(_libc.syscall, _RESTRICT_SELF, ruleset, 0)
+    call(_libc.syscall, _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 
 
@@ -63,15 +63,19 @@ def _refuse_sockets() -> None:
         program += [(if_equal, 0, 1, number), (give, 0, 0, refuse)]
     program.append((give, 0, 0, allow))
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in program))
-    _call(_libc.prctl, _PR_SET_SECCOMP, 2, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0)
+    call(_libc.prctl, _PR_SET_SECCOMP, 2, struct.pack("HP", len(program), ctypes.addressof(code)), 0, 0)
+
+
+def drop_privileges() -> None:
+    call(_libc.prctl, _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    call(_libc.capset, struct.pack("Ii", 0x20080522, 0), bytes(24))  # root loses its powers
 
 
 def confine(rules: list[str]) -> None:
     """For good, for this process and its descendants."""
-    _call(_libc.prctl, _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    drop_privileges()
     _restrict_files(rules)
     _refuse_sockets()
-    _call(_libc.capset, struct.pack("Ii", 0x20080522, 0), bytes(24))  # root loses its powers
 
 
 def _children() -> list[int]:
@@ -101,8 +105,8 @@ def supervise(work: Callable[[], object]) -> int:
     """Do the work in a child, which must exec or exit, until it ends or SIGTERM comes. Returns its exit code."""
     awaited = {signal.SIGTERM, signal.SIGCHLD}
     signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-    _call(_libc.prctl, _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    _call(_libc.prctl, _PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
+    call(_libc.prctl, _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    call(_libc.prctl, _PR_SET_PDEATHSIG, signal.SIGTERM, 0, 0, 0)
     if (child := os.fork()) == 0:
         try:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, awaited)

@@ -17,8 +17,10 @@ class Landlock(Sandbox):
     name = "landlock"
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
-        rules = [*self._rules, f"w{workspace.root}", f"w{workspace.scratch}"]
-        return [sys.executable, "-I", "-S", str(_JAILER), *rules, "--", *argv]
+        return [sys.executable, "-I", "-S", str(_JAILER), *self.walls(workspace)[self.name], "--", *argv]
+
+    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+        return {self.name: [*self._rules, f"w{workspace.root}", f"w{workspace.scratch}"]}
 
     def stop(self, process: subprocess.Popen[bytes]) -> None:
         process.terminate()  # the jailer then kills every descendant, even those that left its process group

@@ -3,32 +3,43 @@
 import contextlib
 import os
 import select
+import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from harness.sandbox.view import View
+from harness.sandbox.warm import ForkServer
 from harness.sandbox.workspace import Workspace
 
-MEMORY_BYTES = 2 * 2**30
-ADDRESS_SPACE_BYTES = 16 * 2**30  # wider, since Node, Go and Java reserve far more than they use
-FILE_BYTES = 256 * 2**20
 OUTPUT_BYTES = 16 * 2**20
-
-# POSIX counts file size in blocks of 512 bytes. A limit that is already lower stays. The lower priority leaves the
-# CPU to the process that times the streams.
+NICENESS = 10  # leaves the CPU to the process that times the streams
+# The address space is wider than the memory, since Node, Go and Java reserve far more than they use.
+_LIMITS = {"RLIMIT_DATA": 2 * 2**30, "RLIMIT_AS": 16 * 2**30, "RLIMIT_FSIZE": 256 * 2**20, "RLIMIT_CORE": 0}
+# The same for a shell, which counts file size in blocks of 512 bytes. A limit that is already lower stays.
 _CAPPED = (
-    f"{{ ulimit -d {MEMORY_BYTES // 1024}; ulimit -v {ADDRESS_SPACE_BYTES // 1024}; ulimit -f {FILE_BYTES // 512}; "
-    'ulimit -c 0; } 2>/dev/null; exec nice -n 10 "$@"'
+    f"{{ ulimit -d {_LIMITS['RLIMIT_DATA'] // 1024}; ulimit -v {_LIMITS['RLIMIT_AS'] // 1024}; "
+    f'ulimit -f {_LIMITS["RLIMIT_FSIZE"] // 512}; ulimit -c 0; }} 2>/dev/null; exec nice -n {NICENESS} "$@"'
 )
+_ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "TZ": "UTC",
+    "NO_COLOR": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",  # a cached module can outlive an edit made in the same second
+    "PYTHONHASHSEED": "0",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+}
 
 
 @dataclass(frozen=True)
 class Completed:
-    exit_code: int
+    exit_code: int | None
+    """None for a fork."""
     output: str
     """Standard output and error together."""
     seconds: float
@@ -48,8 +59,11 @@ class Sandbox:
 
     def __init__(self, view: View) -> None:
         self.view = view
+        self.shell = shutil.which("bash", path=view.path) or "/bin/sh"
         self._cores = threading.Semaphore(cores())
         self._closed = False
+        self._servers: dict[str, ForkServer | None] = {}
+        self._starting = threading.Lock()
 
     def visible_root(self, workspace: Workspace) -> str:
         """Where a command finds the workspace."""
@@ -61,6 +75,10 @@ class Sandbox:
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         return argv
 
+    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+        """What a fork must do to be as confined as a wrapped command."""
+        return {}
+
     def stop(self, process: subprocess.Popen[bytes]) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -71,18 +89,7 @@ class Sandbox:
 
     def environment(self, workspace: Workspace) -> dict[str, str]:
         scratch = self.visible_scratch(workspace)
-        return {
-            "PATH": self.view.path,
-            "HOME": scratch,
-            "TMPDIR": scratch,
-            "LANG": "C.UTF-8",
-            "TZ": "UTC",
-            "NO_COLOR": "1",
-            # A cached module can outlive an edit made in the same second.
-            "PYTHONDONTWRITEBYTECODE": "1",
-            "PYTHONHASHSEED": "0",
-            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-        }
+        return {**_ENVIRONMENT, "PATH": self.view.path, "HOME": scratch, "TMPDIR": scratch}
 
     def run(self, argv: Sequence[str], workspace: Workspace, timeout: float) -> Completed:
         """Blocks, so call it from a thread. No more commands run at once than there are cores."""
@@ -97,30 +104,65 @@ class Sandbox:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             ) as process:
+                assert process.stdout
                 try:
-                    output, timed_out = self._collect(process, started + timeout)
+                    done = self._collect(process.stdout.fileno(), partial(_has_ended, process), started, timeout)
                 finally:
                     self.stop(process)
-            seconds = time.perf_counter() - started
-        text = output.decode(errors="replace")
-        return Completed(process.returncode, text, seconds, timed_out, flooded=len(output) > OUTPUT_BYTES)
+        return replace(done, exit_code=process.returncode)
 
-    def _collect(self, process: subprocess.Popen[bytes], deadline: float) -> tuple[bytearray, bool]:
-        assert process.stdout
-        pipe, output = process.stdout.fileno(), bytearray()
-        poll = select.poll()
+    def run_script(self, source: str, workspace: Workspace, timeout: float) -> Completed:
+        """Call a Python script's main() in the sandbox: in a fork of a warm process, where this machine allows it."""
+        if not (server := self._fork_server(source)):
+            # -P keeps the workspace off the import path, so that it cannot replace what the script imports.
+            return self.run([sys.executable, "-P", "-c", source], workspace, timeout)
+        with self._cores:
+            return self._fork(server, workspace, timeout)
+
+    def _fork_server(self, source: str) -> ForkServer | None:
+        with self._starting:
+            if source not in self._servers:
+                with contextlib.closing(Workspace()) as workspace:
+                    # Unconfined, it can leave bytecode behind, which speeds up the model's own pytest runs too.
+                    environment = {**_ENVIRONMENT, "PATH": self.view.path, "PYTHONDONTWRITEBYTECODE": ""}
+                    works = self._forks_work(workspace, environment)
+                self._servers[source] = ForkServer(source, environment) if works else None
+            return self._servers[source]
+
+    def _forks_work(self, workspace: Workspace, environment: dict[str, str]) -> bool:
+        """Some security policies let bubblewrap make namespaces, but no other program join them."""
+        if not self.walls(workspace):
+            return False
+        try:
+            with contextlib.closing(ForkServer("import os\nmain = lambda: os.write(1, b'ok')", environment)) as probe:
+                return self._fork(probe, workspace, 30).output == "ok"
+        except OSError:
+            return False
+
+    def _fork(self, server: ForkServer, workspace: Workspace, timeout: float) -> Completed:
+        order = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
+        with server.fork({**order, **self.walls(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
+            return self._collect(fork.output, fork.has_ended, time.perf_counter(), timeout)
+
+    def _collect(self, pipe: int, has_ended: Callable[[float], bool], started: float, timeout: float) -> Completed:
+        output, timed_out, poll = bytearray(), False, select.poll()
         poll.register(pipe, select.POLLIN)
+        ended = False
         while len(output) <= OUTPUT_BYTES:
-            if self._closed or time.perf_counter() > deadline:
-                return output, True
-            if poll.poll(50):
-                if data := os.read(pipe, 2**16):
-                    output += data
-                    continue
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(0.05)
-            elif process.poll() is not None and poll.poll(0):
-                continue  # it wrote and ended between the two looks
-            if process.poll() is not None:  # a background child may hold the pipe open for ever
+            if timed_out := self._closed or time.perf_counter() > started + timeout:
                 break
-        return output, False
+            readable = poll.poll(0 if ended else 50)
+            if data := os.read(pipe, 2**16) if readable else b"":
+                output += data
+            elif ended:  # not at the end of the pipe, which a background child may hold open for ever
+                break
+            else:
+                ended = has_ended(0.05 if readable else 0)
+        seconds = time.perf_counter() - started
+        return Completed(None, output.decode(errors="replace"), seconds, timed_out, len(output) > OUTPUT_BYTES)
+
+
+def _has_ended(process: subprocess.Popen[bytes], wait_seconds: float) -> bool:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(wait_seconds)
+    return process.returncode is not None

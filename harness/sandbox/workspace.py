@@ -19,6 +19,7 @@ class Workspace:
         subprocess.run(["chmod", "-R", "u+rwX", self._parent], capture_output=True, check=False)
 
     def renew_scratch(self) -> None:
+        """Leave behind whatever earlier commands put in their home and temporary folder."""
         self.scratch = Path(tempfile.mkdtemp(prefix="tmp-", dir=self._parent))
 
     def close(self) -> None:

@@ -1,0 +1,123 @@
+"""The agent loop. A model's mistake is data: it is told, the mistake is counted, and the work goes on."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from harness.agent import prompts
+from harness.config import RunSettings
+from harness.endpoints import Call, Reply, Session, Stop
+from harness.records import EndReason, Exchange, Fault, Message, ToolCall, Turn
+from harness.text import excerpt
+from harness.tools import Result, Toolbox, leaked_calls
+
+MAX_CUT_TURNS = 3
+MAX_CALLS_A_TURN = 200
+_FINAL_STOPS = {
+    Stop.REFUSAL: EndReason.REFUSED,
+    Stop.CONTEXT: EndReason.CONTEXT_LIMIT,
+    Stop.RUNAWAY: EndReason.OUTPUT_LIMIT,
+    Stop.DEADLINE: EndReason.TIME_LIMIT,
+}
+
+
+@dataclass
+class Log:
+    """What has happened so far. It outlives an error in the loop."""
+
+    messages: list[Message] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    model_seconds: float = 0
+    tool_seconds: float = 0
+    simulated: bool = False
+
+
+class Agent:
+    def __init__(self, session: Session, toolbox: Toolbox, limits: RunSettings, log: Log) -> None:
+        self._session, self._toolbox, self._limits, self._log = session, toolbox, limits, log
+        self._cut_turns = 0
+
+    async def work(self, instruction: str) -> EndReason:
+        self._say(instruction)
+        while not (limit := self._limit_reached()):
+            reply = await self._session.complete(self._seconds_left)
+            self._record_reply(reply)
+            if reply.stop in _FINAL_STOPS:
+                return _FINAL_STOPS[reply.stop]
+            if ending := await self._run_calls(reply.calls) if reply.calls else self._answer_text(reply):
+                return ending
+        return limit
+
+    @property
+    def _seconds_left(self) -> float:
+        # Only the time that a user would wait: the harness's queues and retries must not fail a model.
+        return self._limits.max_episode_seconds - self._log.model_seconds - self._log.tool_seconds
+
+    def _limit_reached(self) -> EndReason | None:
+        if self._cut_turns >= MAX_CUT_TURNS:
+            return EndReason.OUTPUT_LIMIT
+        if self._seconds_left <= 0:
+            return EndReason.TIME_LIMIT
+        return EndReason.TURN_LIMIT if len(self._log.turns) >= self._limits.max_turns else None
+
+    async def _run_calls(self, calls: list[Call]) -> EndReason | None:
+        results = []
+        for number, call in enumerate(calls):
+            if number >= MAX_CALLS_A_TURN:
+                return EndReason.OUTPUT_LIMIT
+            if self._seconds_left <= 0 and call.name != "finish":
+                return EndReason.TIME_LIMIT
+            if call.truncated:
+                result = Result(prompts.TRUNCATED, Fault.TRUNCATED)
+            else:
+                result = await asyncio.to_thread(self._toolbox.call, call.name, call.arguments, self._seconds_left)
+            self._record_call(call.name, call.arguments, result)
+            results.append(result)
+        answers = [(call, result.text, bool(result.fault)) for call, result in zip(calls, results, strict=True)]
+        self._session.conversation.add_results(answers)
+        return next((result.ends for result in reversed(results) if result.ends), None)
+
+    def _answer_text(self, reply: Reply) -> EndReason | None:
+        """A turn with no call: a final answer, or an attempt at a call that never arrived as one."""
+        names = leaked_calls(reply.text, self._toolbox.tools)[:MAX_CALLS_A_TURN]
+        if reply.stop is Stop.REJECTED:
+            fault, feedback = Fault.REJECTED, prompts.REJECTED.format(reason=excerpt(reply.rejection))
+        elif reply.stop is Stop.LENGTH:
+            # Some servers drop a call that was cut, and leave nothing but its tokens.
+            vanished = not (reply.text.strip() or reply.reasoning or reply.turn.reasoning_tokens)
+            if not (names or vanished):
+                self._say(prompts.CUT_OFF)
+                return None
+            fault, feedback = Fault.TRUNCATED, prompts.TRUNCATED
+        elif names:
+            fault, feedback = Fault.LEAKED, prompts.LEAKED
+        else:
+            return EndReason.REPLY if reply.text.strip() else EndReason.EMPTY_REPLY
+        result = self._toolbox.noted("", reply.text, Result(feedback, fault))
+        for name in names if fault is Fault.LEAKED else names[-1:] or [""]:
+            self._record_call(name, "", result)
+        self._say(feedback)
+        return result.ends
+
+    def _say(self, text: str) -> None:
+        self._session.conversation.add_user(text)
+        self._log.messages.append(Message(role="user", text=text))
+
+    def _record_reply(self, reply: Reply) -> None:
+        log, turn = self._log, reply.turn
+        before = log.turns[-1].input_tokens if log.turns else None
+        if before and turn.input_tokens and turn.input_tokens <= before:  # though the history has grown
+            turn.deviations.append("history_dropped")
+        log.turns.append(turn)
+        log.messages.append(Message(role="assistant", text=reply.text, reasoning=reply.reasoning))
+        log.model_seconds += turn.seconds
+        log.simulated |= reply.simulated
+        self._cut_turns = self._cut_turns + 1 if reply.stop is Stop.LENGTH else 0
+
+    def _record_call(self, name: str, arguments: str, result: Result) -> None:
+        seconds, detail = result.seconds or 0, excerpt(result.text, 200) if result.fault else None
+        call = ToolCall(name=name[:100], fault=result.fault, detail=detail, flags=result.flags, seconds=seconds)
+        self._log.turns[-1].calls.append(call)
+        self._log.messages[-1].calls.append(
+            Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text)
+        )
+        self._log.tool_seconds += seconds

@@ -1,0 +1,72 @@
+"""Warnings: what was seen, why it matters and what helps."""
+
+from collections.abc import Iterator
+
+from harness.analysis.evidence import Evidence
+from harness.analysis.statistics import MIN_TASKS
+from harness.analysis.summary import ConfigSummary, Summary
+from harness.analysis.usertime import TaskMeans
+from harness.config import EndpointConfig, same_tier
+from harness.text import count, listed
+
+
+def about_run(summary: Summary, evidence: Evidence, means: TaskMeans | None) -> Iterator[str]:
+    user = summary.user
+    if simulated := [config.name for config in summary.configs if config.simulated]:
+        yield f"Simulated: {listed(simulated)} ran on the mock. Their speeds and mistakes are only settings."
+    for config in summary.configs:
+        yield from _about_gaps(config)
+        yield from _about_serving(config, evidence.config.configs.get(config.name))
+    if means and (left_out := evidence.table.task.nunique() - summary.tasks):
+        yield f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
+    if summary.comparisons and summary.tasks < MIN_TASKS:
+        yield f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
+    if means and user.hourly_rate_usd and not means.counts_money:
+        yield "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Set `prices`."
+    if user.triage_share + user.fix_share < user.review_share:
+        yield "These [user] values reward giving up: an admitted failure costs less than reviewing a success."
+    if evidence.sandbox == "none" and len(simulated) < len(summary.configs):
+        yield "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
+
+
+def _about_gaps(config: ConfigSummary) -> Iterator[str]:
+    if config.errors:
+        cause = f" The last: {config.last_error}" if config.last_error else ""
+        yield f"{config.name}: {count(config.errors, 'episode')} ended in an error, and went unranked.{cause}"
+    if config.not_run:
+        yield f"{config.name}: partial, with {count(config.not_run, 'episode')} not run. Run again with the same --out."
+    if config.rank and config.cost_usd is None and config.spent_usd is not None:
+        yield (
+            f"{config.name}: its cost is unknown, as some turns had no token count or no price. "
+            f"The other turns cost ${config.spent_usd:.4g} in all."
+        )
+
+
+def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[str]:
+    turns, asked = sum(config.served_tiers.values()), endpoint.tier if endpoint else None
+    for tier, number in config.served_tiers.items():
+        share = f"{number} of {count(turns, 'turn')}"
+        if tier == "unknown" and not same_tier(asked, None):
+            yield f"{config.name}: asked for the {asked} tier, and on {share} the server did not say which it served."
+        elif tier != "unknown" and asked != "auto" and not same_tier(tier, asked):
+            yield (
+                f"{config.name}: asked for the {asked or 'standard'} tier, but {share} were served as {tier}. "
+                "Its times and prices are those of what was served."
+            )
+    if len(config.served_models) > 1:
+        yield f"{config.name}: more than one model or host answered ({listed(config.served_models)}). Pin one."
+    if dropped := config.deviations.get("history_dropped"):
+        yield (
+            f"{config.name}: on {count(dropped, 'turn')} the prompt's token count did not grow with the history. The "
+            "server may be cutting it to a small context window, a set-up fault that makes the model look worse."
+        )
+
+
+def about_pooling(pooled: list[list[str]], refuted: list[list[str]]) -> Iterator[str]:
+    for group in pooled:
+        yield (
+            f"{listed(group)} share their outcomes, as `same_model_as` declares, so waiting decides between them. "
+            "A small run cannot test that their quality is equal."
+        )
+    for group in refuted:
+        yield f"`same_model_as` was dropped for {listed(group)}: their outcomes differ by more than chance."

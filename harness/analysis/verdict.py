@@ -1,0 +1,56 @@
+"""Who leads, and saying so in one sentence."""
+
+from harness.analysis.statistics import MIN_TASKS
+from harness.analysis.summary import Comparison, ConfigSummary, Summary
+from harness.text import count, listed
+
+
+def _between(comparisons: list[Comparison], one: str, other: str) -> Comparison:
+    return next(pair for pair in comparisons if {pair.config, pair.against} == {one, other})
+
+
+def leaders(configs: list[ConfigSummary], comparisons: list[Comparison]) -> list[str]:
+    """The first in rank, and all that it has not been shown to beat."""
+    names = [config.name for config in configs if config.rank]
+    unbeaten = [name for name in names[1:] if _between(comparisons, names[0], name).verdict not in ("better", "worse")]
+    return names[:1] + unbeaten
+
+
+def verdict_sentence(summary: Summary) -> str:
+    ranked = [config for config in summary.configs if config.rank]
+    if not ranked:
+        sentence = "Nothing can be ranked, as the configurations have no finished task in common"
+    elif len(ranked) == 1:
+        sentence = (
+            f"With nothing to compare it with, {ranked[0].name} takes {ranked[0].user_minutes:.1f} minutes of your "
+            f"time a task, against {summary.by_hand_minutes:.1f} by hand"
+        )
+    else:
+        sentence = _contest(summary, ranked[0].name, ranked[1].name if summary.winner else summary.leaders[1])
+        if min(config.user_minutes or 0 for config in ranked) >= summary.by_hand_minutes:
+            sentence += f", and by hand is quicker than any, at {summary.by_hand_minutes:.1f} minutes"
+    return f"Simulated: {sentence[0].lower()}{sentence[1:]}." if summary.simulated else f"{sentence}."
+
+
+def _contest(summary: Summary, first: str, second: str) -> str:
+    pair = _between(summary.comparisons, first, second)
+    sign = -1 if pair.config == first else 1
+    digits = 1 if abs(pair.delta_minutes) >= 0.5 else 2
+    money = any(config.ranked_minutes != config.user_minutes for config in summary.configs)
+    lead = f"{abs(pair.delta_minutes):.{digits}f} minutes a task{', money counted' if money else ''}"
+    if pair.low is not None and pair.high is not None:
+        low, high = sorted((sign * pair.low, sign * pair.high))
+        lead += f" (95% interval {low:.{digits}f} to {high:.{digits}f})"
+    if summary.winner:
+        condition = ", if quality is equal" if pair.pooled else ""
+        return f"The winner is {first}{condition}: it beats {second} by {lead}"
+    rivals = [_between(summary.comparisons, first, name) for name in summary.leaders[1:]]
+    if all(rival.verdict == "equivalent" for rival in rivals):
+        return f"Either will do: {listed(summary.leaders)} are within {summary.user.margin_minutes:g} minutes a task"
+    if summary.tasks < MIN_TASKS:
+        advice = f"a verdict needs at least {MIN_TASKS} tasks, not {summary.tasks}"
+    elif pair.more_tasks:
+        advice = f"it would take about {count(int(float(f'{pair.more_tasks:.2g}')), 'more task')} to confirm that"
+    else:
+        advice = "that does not settle it"
+    return f"No clear winner among {listed(summary.leaders)}: {first} leads {second} by {lead}, but {advice}"

@@ -1,0 +1,47 @@
+"""The command line. Commands import what they need when they run, so that --help stays quick."""
+
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from harness.cli.measure import demo, init, report, run
+from harness.cli.serve import mock
+from harness.cli.tasks import tasks
+from harness.errors import BreakevenError, Exit
+from harness.text import printable
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BreakevenError as error:
+            _leave(f"Error: {error}", error.exit_code)
+        except KeyboardInterrupt:
+            _leave("Interrupted.", Exit.INTERRUPTED)
+
+
+def _leave(message: str, code: Exit) -> NoReturn:
+    click.echo(printable(message), err=True)
+    sys.exit(code)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="breakeven")
+def cli() -> None:
+    """Rank LLM configurations by the minutes of your time that coding work takes."""
+
+
+for command in (demo, init, run, report, tasks, mock):
+    cli.add_command(command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # how CI systems cancel a job
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    cli(prog_name="breakeven")

@@ -1,0 +1,162 @@
+"""A configuration's endpoint, and one episode's conversation with it: attempts, retries and what they cost."""
+
+import time
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+import tenacity
+
+from harness.config import EndpointConfig
+from harness.endpoints.chat import ChatConversation
+from harness.endpoints.conversation import Conversation
+from harness.endpoints.failures import EndpointError
+from harness.endpoints.http import HttpTransport
+from harness.endpoints.messages import MessagesConversation
+from harness.endpoints.parser import Parser
+from harness.endpoints.pricing import PriceList
+from harness.endpoints.reply import Call, Json, Reply, Stop
+from harness.endpoints.responses import ResponsesConversation
+from harness.endpoints.stopwatch import Inbox, receive
+from harness.records import FailedAttempt
+from harness.text import excerpt, redact, well_formed
+
+CONVERSATIONS: dict[str, type[Conversation]] = {
+    "anthropic": MessagesConversation,
+    "openai-responses": ResponsesConversation,
+    "openai-chat": ChatConversation,
+}
+_BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_random(0, 0.25)
+
+
+class Endpoint:
+    def __init__(self, config: EndpointConfig, secrets: Mapping[str, str]) -> None:
+        """`secrets` has the values of the configuration's environment variables."""
+        self.config = config
+        self.prices = PriceList(config)
+        self.http = HttpTransport(config, secrets)
+        self.has_answered = False
+        self.has_connected = False
+        # A header may hold "Bearer KEY", and a server echo KEY alone.
+        self._secrets = sorted(
+            {part for value in secrets.values() for part in (value, value.split()[-1])}, key=len, reverse=True
+        )
+
+    async def warm_up(self) -> None:
+        _ = self.prices.is_known  # loads the price table, if it is needed
+        await self.http.warm_up(self.session([], "").conversation.body())
+
+    def session(self, tools: Iterable[Json], system: str, headers: Mapping[str, str] | None = None) -> "Session":
+        return Session(self, CONVERSATIONS[self.config.api](self.config, tools, system), headers or {})
+
+    def hide_secrets(self, text: str) -> str:
+        return redact(text, self._secrets)
+
+    async def close(self) -> None:
+        await self.http.close()
+
+
+class Session:
+    def __init__(self, endpoint: Endpoint, conversation: Conversation, headers: Mapping[str, str]) -> None:
+        self.conversation = conversation
+        self.failed_attempts: list[FailedAttempt] = []
+        self._endpoint, self._headers = endpoint, headers
+
+    async def complete(self, seconds_left: float) -> Reply:
+        """The model's next turn, added to the conversation. Raises EndpointError once retries are used up."""
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(lambda error: isinstance(error, EndpointError) and error.retry),
+            wait=lambda state: _error(state).retry_after or _BACKOFF(state),
+            stop=self._should_give_up,
+            before_sleep=self._note_pause,
+            reraise=True,
+        )
+        reply: Reply = await retrying(self._attempt, seconds_left)
+        self.conversation.add_reply(reply)
+        return reply
+
+    def _should_give_up(self, state: tenacity.RetryCallState) -> bool:
+        config, error = self._endpoint.config, _error(state)
+        # An address that has never answered is probably wrong, and the user should hear so promptly.
+        retries = (
+            config.max_retries
+            if self._endpoint.has_connected or error.kind != "connection"
+            else min(config.max_retries, 1)
+        )
+        if state.idle_for + state.upcoming_sleep > config.max_retry_wait_seconds:
+            error.message += f" (the next try was due in {state.upcoming_sleep:.0f} s, past `max_retry_wait_seconds`)"
+            return True
+        return state.attempt_number > retries
+
+    def _note_pause(self, state: tenacity.RetryCallState) -> None:
+        self.failed_attempts[-1].seconds += state.upcoming_sleep
+
+    async def _attempt(self, seconds_left: float) -> Reply:
+        endpoint, started_at = self._endpoint, datetime.now(UTC)
+        parser, inbox = self.conversation.parser(), Inbox()
+        try:
+            exchange = endpoint.http.exchange(self.conversation.body(), self._headers, inbox)
+            await receive(exchange, inbox, parser, endpoint.config, seconds_left)
+            if parser.stop is Stop.DEADLINE and not parser.timeline.chars and not endpoint.has_answered:
+                raise EndpointError("stalled", f"no answer in the episode's {seconds_left:.3g} seconds", retry=False)
+            reply = parser.finish(inbox.sent_at)
+        except EndpointError as error:
+            # Keys are masked before the text is shortened, or half of one could survive.
+            error.message = excerpt(well_formed(endpoint.hide_secrets(error.message)), 500)
+            self.failed_attempts.append(self._failure(error, parser, inbox, started_at))
+            raise
+        finally:
+            endpoint.has_connected |= bool(inbox.headers)
+        endpoint.has_answered = True
+        self._complete_record(reply, parser, inbox, started_at)
+        self._hide_secrets(reply)
+        return reply
+
+    def _failure(self, error: EndpointError, parser: Parser, inbox: Inbox, started_at: datetime) -> FailedAttempt:
+        usage = parser.counts()
+        # A stream that broke has no final count, but the input that it reported is billed all the same.
+        billed = usage.model_copy(update={"output_tokens": usage.output_tokens or 0})
+        return FailedAttempt(
+            **vars(usage),
+            kind=error.kind,
+            message=error.message,
+            seconds=time.perf_counter() - inbox.sent_at,
+            cost_usd=self._endpoint.prices.cost(billed, parser.facts.get("served_tier"), started_at),
+        )
+
+    def _complete_record(self, reply: Reply, parser: Parser, inbox: Inbox, started_at: datetime) -> None:
+        turn, prices = reply.turn, self._endpoint.prices
+        turn.started_at = started_at
+        turn.request_id = inbox.headers.get("x-request-id") or inbox.headers.get("request-id") or turn.request_id
+        turn.cost_usd = prices.cost(turn, turn.served_tier, started_at)
+        if (
+            parser.billed_usd is not None
+            and self._endpoint.config.host == "openrouter.ai"
+            and not self._endpoint.config.prices
+        ):
+            turn.cost_usd = parser.billed_usd  # it depends on the host that OpenRouter chose
+        if not inbox.size and prices.is_known and reply.rejection:
+            turn.cost_usd = 0  # refused outright
+        reply.simulated = self._endpoint.config.mock is not None or "x-breakeven-simulated" in inbox.headers
+        if reply.stop not in (Stop.END, Stop.LENGTH):
+            # None of these calls may run, and a history must not hold a call without a result.
+            reply.text += "".join(f"\n{call.name} {call.arguments}" for call in reply.calls)
+            reply.parts = [part for part in reply.parts if not isinstance(part, Call)]
+            reply.calls = []
+
+    def _hide_secrets(self, reply: Reply) -> None:
+        hide, turn = self._endpoint.hide_secrets, reply.turn
+        reply.text, reply.reasoning, reply.rejection = hide(reply.text), hide(reply.reasoning), hide(reply.rejection)
+        for call in reply.calls:
+            call.name, call.arguments = hide(call.name), hide(call.arguments)
+        for field in ("model", "provider", "request_id", "served_tier", "stop_reason"):
+            if value := getattr(turn, field):
+                setattr(turn, field, well_formed(hide(value))[:200])
+
+    async def close(self) -> None:
+        pass
+
+
+def _error(state: tenacity.RetryCallState) -> EndpointError:
+    error = state.outcome.exception() if state.outcome else None
+    assert isinstance(error, EndpointError)
+    return error

@@ -1,0 +1,122 @@
+"""The official SDKs as a pipe for raw bytes. Their typed streams are too slow to time a fast endpoint."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib import import_module
+from typing import Any
+
+import aiohttp
+import httpx2
+import orjson
+
+from harness.config import EndpointConfig
+from harness.endpoints.failures import EndpointError, classify
+from harness.endpoints.reply import Json
+from harness.endpoints.stopwatch import Inbox
+
+_inbox: ContextVar[Inbox] = ContextVar("inbox")
+
+
+class HttpTransport:
+    """One configuration's client and its pool of connections."""
+
+    def __init__(self, config: EndpointConfig, secrets: Mapping[str, str]) -> None:
+        self._config = config
+        self._sdk = import_module("anthropic" if config.api == "anthropic" else "openai")  # each is slow to import
+        headers = {**config.headers, **{name: secrets[variable] for name, variable in config.headers_env.items()}}
+        # A proxy cannot reach this machine's own servers.
+        local = config.host in ("localhost", "127.0.0.1", "::1")
+        with _without_sdk_variables(keep=config.is_vendor, keep_proxies=not local):
+            pool = self._sdk.DefaultAioHttpClient(
+                limits=httpx2.Limits(max_connections=1000, keepalive_expiry=120),
+                follow_redirects=False,
+                event_hooks={"request": [_start_clock]},
+            )
+            self.client: Any = (self._sdk.AsyncAnthropic if config.api == "anthropic" else self._sdk.AsyncOpenAI)(
+                base_url=config.url,
+                api_key=secrets.get(config.key_variable or "", "unused"),  # with none, the SDK would find a real one
+                max_retries=0,
+                timeout=httpx2.Timeout(None, connect=config.connect_seconds),
+                default_headers={"Accept-Encoding": "identity", **headers},  # compression holds tokens back
+                http_client=pool,
+            )
+
+    async def warm_up(self, body: Json) -> None:
+        """An SDK's first call imports for up to 140 ms. Make it on a copy that talks to no one."""
+        nowhere = httpx2.MockTransport(lambda request: httpx2.Response(200, content=b""))
+        async with httpx2.AsyncClient(transport=nowhere, trust_env=False) as pool:
+            with _without_sdk_variables(keep=False, keep_proxies=False):
+                copy = self.client.with_options(http_client=pool)
+            async with self._request(copy, body, {}) as response:
+                await response.read()
+
+    async def exchange(self, body: Json, headers: Mapping[str, str], inbox: Inbox) -> None:
+        _inbox.set(inbox)
+        try:
+            async with self._request(self.client, body, headers) as response:
+                inbox.headers = response.headers
+                # To the very end, or the connection is closed and the next turn pays for a new one.
+                async for data in response.iter_bytes():
+                    if not inbox.put(data):
+                        break
+        except self._sdk.APIStatusError as error:
+            inbox.headers = error.response.headers
+            raise classify(_error_body(error), error.status_code, error.response.headers) from None
+        except (self._sdk.APIError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
+            if inbox.headers:
+                raise EndpointError("dropped", f"the connection broke in mid-stream ({cause(error)})") from None
+            raise EndpointError("connection", f"cannot reach {self._config.url} ({cause(error)})") from None
+
+    def _request(self, client: Any, body: Json, headers: Mapping[str, str]) -> Any:
+        # The body goes in as extra_body, which wins over the typed arguments and skips their checks.
+        common = {"model": body["model"], "stream": True, "extra_body": body, "extra_headers": headers}
+        match self._config.api:
+            case "anthropic":
+                limit = body.get("max_tokens", self._sdk.omit)
+                return client.messages.with_streaming_response.create(messages=[], max_tokens=limit, **common)
+            case "openai-responses":
+                return client.responses.with_streaming_response.create(**common)
+        return client.chat.completions.with_streaming_response.create(messages=[], **common)
+
+    async def close(self) -> None:
+        await self.client.close()
+
+
+async def _start_clock(request: httpx2.Request) -> None:
+    """Once the SDK has built the request, so that its work is not the endpoint's time."""
+    _inbox.get().sent_at = time.perf_counter()
+
+
+def _error_body(error: Any) -> Any:
+    try:
+        return orjson.loads(error.response.content)
+    except ValueError:
+        return error.response.text
+    except httpx2.StreamError:
+        return error.body
+
+
+def cause(error: BaseException) -> str:
+    while error.__cause__:
+        error = error.__cause__
+    if isinstance(error, ConnectionError) and error.errno:
+        return os.strerror(error.errno)
+    return str(error) or type(error).__name__
+
+
+@contextmanager
+def _without_sdk_variables(*, keep: bool, keep_proxies: bool) -> Iterator[None]:
+    """The SDKs send organisation ids and custom headers from the environment to any host."""
+    hidden = {
+        name: os.environ.pop(name)
+        for name in list(os.environ)
+        if (not keep and name.startswith(("OPENAI_", "ANTHROPIC_")))
+        or (not keep_proxies and name.lower().endswith("_proxy"))
+    }
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)

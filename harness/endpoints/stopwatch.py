@@ -1,0 +1,95 @@
+"""Receiving one turn. The path that bytes take only stamps them; parsing and limits come now and then, in slices."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Coroutine, Mapping
+from typing import Any
+
+from harness.config import EndpointConfig
+from harness.endpoints.failures import EndpointError, ModelStopped
+from harness.endpoints.parser import Parser
+from harness.endpoints.reply import Stop
+from harness.endpoints.sse import EventFramer
+
+MAX_STREAM_BYTES = 64 * 2**20
+MAX_OUTPUT_CHARS = 1_000_000
+_LOOK_SECONDS = 0.25
+_SLICE_SECONDS = 0.0005
+# How long to wait for a server that keeps the connection open: after its last event, and after a finish reason.
+_CLOSE_SECONDS = 0.25
+_USAGE_SECONDS = 5
+
+
+class Inbox:
+    """Where a transport puts what it receives."""
+
+    def __init__(self, *, framed: bool = False) -> None:
+        self.sent_at = time.perf_counter()
+        self.headers: Mapping[str, str] = {}
+        self.chunks: deque[tuple[float, bytes]] = deque()
+        self.size = 0
+        self._framer = None if framed else EventFramer()
+        self._last_at = self.sent_at
+
+    def put(self, data: bytes) -> bool:
+        """Whether there is room for more."""
+        self.chunks.append((time.perf_counter(), data))
+        self.size += len(data)
+        return self.size <= MAX_STREAM_BYTES
+
+    async def drain(self, parser: Parser, *, final: bool) -> None:
+        pause_at = time.perf_counter() + _SLICE_SECONDS
+        # Only what is there now, or a flood would keep the limits from being looked at.
+        for _ in range(len(self.chunks)):
+            self._last_at, chunk = self.chunks.popleft()
+            for name, data in self._framer.feed(chunk) if self._framer else [(b"", chunk)]:
+                parser.feed(name, data, self._last_at)
+            if time.perf_counter() > pause_at:
+                await asyncio.sleep(0)
+                pause_at = time.perf_counter() + _SLICE_SECONDS
+        if final and self._framer:
+            for name, data in self._framer.flush():
+                parser.feed(name, data, self._last_at)
+
+
+async def receive(
+    exchange: Coroutine[Any, Any, None], inbox: Inbox, parser: Parser, config: EndpointConfig, seconds_left: float
+) -> None:
+    """Run the exchange until the parser has a stop, the stream ends or a limit is reached."""
+    reading = asyncio.create_task(exchange)
+    try:
+        while True:
+            until_deadline = inbox.sent_at + seconds_left - time.perf_counter()
+            await asyncio.wait([reading], timeout=max(min(_LOOK_SECONDS, until_deadline), 0.005))
+            ended = reading.done()
+            whole = ended and not reading.exception() and inbox.size <= MAX_STREAM_BYTES
+            await inbox.drain(parser, final=whole)
+            if whole:
+                return
+            if ended and not parser.stop:  # a connection that drops after the end has cost nothing
+                reading.result()
+            if _should_cut(inbox, parser, config, seconds_left) or ended:
+                return
+    except ModelStopped as stopped:
+        parser.model_stopped(stopped, time.perf_counter())
+    finally:
+        reading.cancel()
+        await asyncio.gather(reading, return_exceptions=True)
+
+
+def _should_cut(inbox: Inbox, parser: Parser, config: EndpointConfig, seconds_left: float) -> bool:
+    now, timeline = time.perf_counter(), parser.timeline
+    elapsed = now - inbox.sent_at
+    too_much = inbox.size > MAX_STREAM_BYTES or timeline.chars > MAX_OUTPUT_CHARS or elapsed > config.max_turn_seconds
+    if parser.stop:
+        return too_much or now - timeline.ended_at > (_CLOSE_SECONDS if parser.closed else _USAGE_SECONDS)
+    # Pings are not progress.
+    silence = now - (timeline.content.last_at if timeline.content else inbox.sent_at)
+    generating = timeline.content is not None and silence < elapsed / 2
+    if silence > config.stall_seconds or (too_much and not generating):
+        raise EndpointError("stalled", f"the stream gave no content for {silence:.3g} seconds")
+    if too_much or elapsed >= seconds_left:
+        timeline.now = now
+        parser.end(Stop.RUNAWAY if too_much else Stop.DEADLINE, closed=True)
+    return parser.closed

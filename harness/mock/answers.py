@@ -1,0 +1,84 @@
+"""From a request to the simulated model's answer. The history in the request is the only state."""
+
+import hashlib
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from harness.config import MockProfile
+from harness.mock.model import GIVE_UP, LOOK, Model, Step
+from harness.mock.process import model_name
+from harness.mock.wire import CHARS_A_TOKEN, Answer, Json, pieces
+from harness.suite import Task
+
+DEFAULT_PROSE_TOKENS = 200
+MAX_PROSE_TOKENS = 20_000
+_PROSE = "This text comes from a simulated model, which streams it one token at a time. "
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, code: str, message: str, **more: str) -> None:
+        self.status = status
+        self.error = {"type": "invalid_request_error", "code": code, "message": message, **more}
+
+
+class Answerer:
+    def __init__(self, profiles: Mapping[str, MockProfile], tasks: Sequence[Task], seed: int) -> None:
+        self.profiles = {model_name(name): profile for name, profile in profiles.items()}
+        self._models = {task.name: Model(task) for task in tasks}
+        self._by_instruction = sorted(((task.instruction, task.name) for task in tasks), key=lambda pair: -len(pair[0]))
+        self._conversations = (f"{seed}/{number}/" for number in itertools.count())
+
+    def answer(self, body: Json, size: int, seed_header: str | None) -> tuple[Answer, MockProfile]:
+        model = str(body.get("model"))
+        model = model if model in self.profiles else model_name(model)
+        if model not in self.profiles:
+            raise Refusal(404, "model_not_found", f"No such model. This server has {', '.join(self.profiles)}.")
+        history = body.get("messages") or body.get("input") or []
+        history = [{"role": "user", "content": history}] if isinstance(history, str) else history
+        turn = sum(by_model for by_model, _ in itertools.groupby(history, _is_by_model))
+        limit = next(filter(None, map(body.get, ("max_tokens", "max_completion_tokens", "max_output_tokens"))), None)
+        seed = self._seed(history, seed_header)
+        if body.get("tools"):
+            task = self._task(history, seed_header)
+            script = task.script(self.profiles[model], seed) if task else [LOOK]
+            step = _within(script[turn] if turn < len(script) else GIVE_UP, limit)
+        else:
+            tokens = min(limit or DEFAULT_PROSE_TOKENS, MAX_PROSE_TOKENS)
+            text = "".join(itertools.islice(itertools.cycle(_PROSE), tokens * CHARS_A_TOKEN))
+            step = Step(text, ending="length" if tokens == limit else "normal")
+        tier = body.get("speed") or body.get("service_tier")
+        return Answer(step, f"{seed}_{turn}", model, size // CHARS_A_TOKEN, tier), self.profiles[model]
+
+    def _seed(self, history: list[Json], header: str | None) -> str:
+        if not header and (found := re.search(r"call_([0-9a-f]{12})_", repr(history))):
+            return found[1]
+        return hashlib.sha256((header or next(self._conversations)).encode()).hexdigest()[:12]
+
+    def _task(self, history: list[Json], header: str | None) -> Model | None:
+        if header and (name := bytes.fromhex(header.rpartition("/")[2]).decode()) in self._models:
+            return self._models[name]
+        asked = "\n".join(_text(message.get("content")) for message in history if message.get("role") == "user")
+        return next((self._models[name] for instruction, name in self._by_instruction if instruction in asked), None)
+
+
+def _is_by_model(item: Json) -> bool:
+    return item.get("role") == "assistant" or item.get("type") in ("function_call", "reasoning")
+
+
+def _text(content: Any) -> str:
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or ())
+
+
+def _within(step: Step, limit: int | None) -> Step:
+    """Cut the step at the request's output limit."""
+    if limit is None or Answer(step, "", "", 0, None).output_tokens <= limit:
+        return step
+    text, calls = step.text[: limit * CHARS_A_TOKEN], []
+    room = limit - len(pieces(text))
+    for name, arguments in step.calls:
+        if room > 0:
+            calls.append((name, arguments[: (room - 1) * CHARS_A_TOKEN]))
+        room -= 1 + len(pieces(arguments))
+    return Step(text, tuple(calls), "length")

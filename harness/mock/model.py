@@ -1,0 +1,118 @@
+"""The simulated model: from a task, a profile and a seed to the turns that it will take.
+
+It decides only what to try. The real tools find its faults, and the real verifier decides the outcome.
+"""
+
+import json
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from harness.config import MockProfile
+from harness.mock.edits import Action, edits_by_file
+from harness.records import Fault
+from harness.suite import Task
+
+MAX_EDIT_TURNS = 8
+MAX_READS = 3
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str = ""
+    calls: tuple[tuple[str, str], ...] = ()
+    """Names and arguments as they go on the wire."""
+    ending: Literal["normal", "length", "rejected"] = "normal"
+
+
+def _step(text: str, *actions: Action) -> Step:
+    return Step(text, tuple((name, json.dumps(arguments, ensure_ascii=False)) for name, arguments in actions))
+
+
+LOOK = _step("I will start with the layout of the project.", ("list_files", {}))
+GIVE_UP = _step("", ("finish", {"status": "gave_up", "summary": "I could not find a change that I trust."}))
+_DONE = _step("", ("finish", {"status": "done", "summary": "I made the change and checked it."}))
+
+
+class Model:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._fixes = {"": task.solution, **task.wrong_fixes}
+        self._edits = lru_cache(None)(lambda fix: edits_by_file(task, self._fixes[fix]))
+
+    def script(self, profile: MockProfile, seed: str) -> list[Step]:
+        rng = random.Random(seed)
+        hard = self._task.settings.difficulty == "hard"
+        if rng.random() < (profile.solve_rate_hard if hard else profile.solve_rate_routine):
+            plan = [*self._work(self._edits("")), _DONE]
+        elif rng.random() < profile.give_up_share:
+            plan = [LOOK, *self._reads(self._edits("")), GIVE_UP]
+        else:
+            plan = [*self._work(self._wrong_edits(rng)), _DONE]
+        factor = profile.hard_fault_factor
+        rate = min(profile.fault_rate * 2 * (factor if hard else 1) / (1 + factor), 0.9)
+        return self._with_faults(plan, rate, profile.faults, rng)
+
+    def _wrong_edits(self, rng: random.Random) -> dict[str, list[Action]]:
+        if self._task.wrong_fixes:
+            return self._edits(rng.choice(list(self._task.wrong_fixes)))
+        return {"NOTES.txt": [("write_file", {"path": "NOTES.txt", "content": "The code looks right as it is.\n"})]}
+
+    def _reads(self, edits: dict[str, list[Action]]) -> list[Step]:
+        names = [name for name in edits if name in self._task.workspace][:MAX_READS]
+        return [_step(f"{name} looks relevant, so I will read it.", ("read_file", {"path": name})) for name in names]
+
+    def _work(self, edits: dict[str, list[Action]]) -> list[Step]:
+        files = list(edits.values())
+        turns = [[action for file in files[n::MAX_EDIT_TURNS] for action in file] for n in range(MAX_EDIT_TURNS)]
+        has_tests = any(name.startswith("tests/") for name in self._task.workspace)
+        command = "python -m pytest -q" if has_tests and not self._task.settings.verify.command else "ls"
+        return [
+            LOOK,
+            *self._reads(edits),
+            *(_step("I see what has to change here.", *actions) for actions in turns if actions),
+            _step("Now a check that nothing else broke.", ("run_command", {"command": command})),
+        ]
+
+    def _with_faults(self, plan: list[Step], rate: float, faults: list[Fault], rng: random.Random) -> list[Step]:
+        steps: list[Step] = []
+        for previous, step in zip([None, *plan], plan, strict=False):
+            possible = [fault for fault in faults if self._can_make(fault, previous, first=not steps)]
+            for call in step.calls:
+                while possible and rng.random() < rate:
+                    steps.append(self._fumble(rng.choice(possible), call, previous))
+            steps.append(step)
+        return steps
+
+    def _can_make(self, fault: Fault, previous: Step | None, *, first: bool) -> bool:
+        if fault is Fault.REPEAT:
+            return previous is not None and previous.calls[0][0] in ("list_files", "read_file")
+        if fault is Fault.EDIT_MISS:
+            return bool(self._task.workspace)
+        # The first turn needs a call id, which carries the seed for clients that do not send one.
+        return not (first and fault in (Fault.LEAKED, Fault.REJECTED))
+
+    def _fumble(self, fault: Fault, call: tuple[str, str], previous: Step | None) -> Step:
+        name, arguments = call
+        half = arguments[: min(len(arguments) // 2, 400)]
+        match fault:
+            case Fault.UNKNOWN_TOOL:
+                return Step(calls=((f"{name}_tool", arguments),))
+            case Fault.BAD_JSON:
+                return Step(calls=((name, arguments[:-1] + ",}"),))
+            case Fault.SCHEMA:
+                return Step(calls=((name, json.dumps(arguments)),))
+            case Fault.LEAKED:
+                return Step(f'<tool_call>\n{{"name": "{name}", "arguments": {arguments}}}\n</tool_call>')
+            case Fault.REJECTED:
+                return Step(calls=((name, half),), ending="rejected")
+            case Fault.TRUNCATED:
+                return Step(calls=((name, half),), ending="length")
+            case Fault.BAD_PATH:
+                return _step("", ("read_file", {"path": "src/not_here.py"}))
+            case Fault.EDIT_MISS:
+                path = next(iter(self._task.workspace))
+                return _step("", ("edit_file", {"path": path, "old_text": "def misremembered():", "new_text": "pass"}))
+        assert previous
+        return previous

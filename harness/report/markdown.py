@@ -1,0 +1,33 @@
+"""summary.md."""
+
+import re
+
+from harness.analysis import Summary
+from harness.report import tables
+from harness.text import printable
+
+
+def escape(text: str) -> str:
+    """Stays plain text on GitHub and GitLab: no markup, table break, link or mention."""
+    line = re.sub(r"[\\`*_\[\]|~$!#]", r"\\\g<0>", " ".join(printable(text).split()))
+    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    line = re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", line)
+    return re.sub(r"@|:(?=//)|(?<=www)\.", r"\g<0>&#8203;", line)
+
+
+def render_table(table: tables.Table) -> str:
+    rule = [":--" if index in table.words else "--:" for index in range(len(table.header))]
+    rows = [map(escape, table.header), rule, *(map(escape, row) for row in table.rows)]
+    return f"### {escape(table.title)}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def render_markdown(summary: Summary) -> str:
+    shown = (tables.ranking(summary), tables.comparisons(summary), tables.endpoints(summary))
+    blocks = [
+        "## breakeven",
+        f"**{escape(summary.verdict)}**",
+        "\n".join(f"- {escape(warning)}" for warning in summary.warnings),
+        *(render_table(table) for table in shown if table.rows),
+        escape(tables.assumptions(summary)),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"

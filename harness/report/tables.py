@@ -1,0 +1,117 @@
+"""The tables that every format shows, as plain text cells."""
+
+from dataclasses import dataclass
+
+from harness.analysis import Comparison, ConfigSummary, Summary
+from harness.text import count
+
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    words: tuple[int, ...] = (0,)
+    """The columns that hold words; the others hold numbers."""
+
+
+def number(value: float | None, spec: str = ".1f") -> str:
+    return UNKNOWN if value is None else format(value, spec)
+
+
+def percent(rate: float | None) -> str:
+    """Never rounded up to 100% or down to 0%."""
+    if rate is not None and (0 < rate < 0.005 or 0.995 <= rate < 1 - 1e-9):
+        return "<1%" if rate < 0.5 else ">99%"
+    return number(rate, ".0%")
+
+
+def dollars(value: float | None) -> str:
+    if value is None:
+        return UNKNOWN
+    return "<$0.0001" if 0 < value < 0.0001 else f"${value:,.{4 if 0 < value < 0.01 else 3 if 0 < value < 1 else 2}f}"
+
+
+def span(low: float | None, high: float | None, spec: str = ".1f") -> str:
+    return UNKNOWN if low is None or high is None else f"{low:{spec}} to {high:{spec}}"
+
+
+def with_by_hand(summary: Summary) -> list[ConfigSummary | None]:
+    """The configurations in order, with None where working by hand would rank."""
+    quicker = sum(
+        1 for config in summary.configs if config.rank and (config.ranked_minutes or 0) < summary.by_hand_minutes
+    )
+    return [*summary.configs[:quicker], None, *summary.configs[quicker:]]
+
+
+def ranking(summary: Summary) -> Table:
+    with_money = any(config.ranked_minutes != config.user_minutes for config in summary.configs)
+    header = ["#", "Configuration", "Your minutes", "95% interval", "Wait, min", "Solved", "Cost"]
+    rows = []
+    for config in with_by_hand(summary):
+        if config is None:
+            row = ["", "By hand", number(summary.by_hand_minutes), "", "", "", "", number(summary.by_hand_minutes)]
+        elif config.rank is None:
+            row = ["", config.label, "not ranked", "", "", "", "", ""]
+        else:
+            row = [str(config.rank), config.label, number(config.user_minutes), span(config.low, config.high)]
+            row += [number(config.wait_minutes, ".2f"), percent(config.solved_rate), dollars(config.cost_usd)]
+            row += [number(config.ranked_minutes)]
+        rows.append(row if with_money else row[:-1])
+    title = f"Your time and money for one task, averaged over {count(summary.tasks, 'task')}"
+    return Table(title, [*header, "With money"] if with_money else header, rows, words=(1,))
+
+
+def endpoints(summary: Summary) -> Table:
+    header = [
+        "Configuration",
+        "Tokens/s",
+        "Turns with a rate",
+        "TTFT, s",
+        "Valid calls",
+        "Requests served",
+        "Cost a solved task",
+    ]
+    rows = [
+        [
+            *(
+                config.label,
+                number(config.tokens_per_second, ",.0f" if (config.tokens_per_second or 0) >= 10 else ".1f"),
+            ),
+            *(percent(config.rated_turn_share), number(config.ttft_seconds, ".2f"), percent(config.valid_call_rate)),
+            *(percent(config.availability), dollars(config.cost_per_solved_usd) if config.solved_rate else "n/a"),
+        ]
+        for config in summary.configs
+    ]
+    return Table("How the endpoints did", header, rows)
+
+
+def comparisons(summary: Summary) -> Table:
+    header = ["Configuration", "Against", "Minutes", "95% interval", "Waiting", "Mistakes", "Verdict"]
+    rows = [
+        [
+            *(summary.config(pair.config).label, summary.config(pair.against).label),
+            *(number(pair.delta_minutes, "+.2f"), span(pair.low, pair.high, "+.2f")),
+            *(number(pair.waiting.value, "+.2f"), number(pair.mistakes.value, "+.2f"), verdict(pair)),
+        ]
+        for pair in summary.comparisons
+    ]
+    return Table("Differences for one task; below zero is less of your time", header, rows, words=(0, 1, 6))
+
+
+def verdict(pair: Comparison) -> str:
+    if not pair.unpooled:
+        return pair.verdict
+    condition = "" if pair.verdict == "unclear" else " if quality is equal"
+    return f"{pair.verdict}{condition} (unpooled: {span(pair.unpooled.low, pair.unpooled.high, '+.2f')})"
+
+
+def assumptions(summary: Summary) -> str:
+    user = summary.user
+    return (
+        f"Your minutes rest on assumptions, set under [user]: prompting takes {user.prompt_minutes:g} min, you lose "
+        f"{user.attention:.0%} of each wait, a review takes {user.review_share:.0%} of the time by hand, and fixing "
+        f"a failure {user.fix_share:.0%}."
+    )

@@ -1,0 +1,49 @@
+"""The summary on standard output."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from harness.analysis import Summary
+from harness.report import tables
+from harness.text import printable
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Neither markup nor escape codes in the text have any effect."""
+    return Text(printable(text), style=style)
+
+
+def console() -> Console:
+    # A log file has no width, and its lines are better left whole.
+    screen = Console(highlight=False)
+    return screen if screen.is_terminal else Console(highlight=False, width=160)
+
+
+def print_table(screen: Console, table: tables.Table) -> None:
+    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0))
+    for index, name in enumerate(table.header):
+        # A heading wraps before a figure does.
+        width = max(map(len, (*name.split(), *(row[index] for row in table.rows))))
+        if index in table.words:
+            grid.add_column(name, overflow="fold")
+        else:
+            grid.add_column(name, justify="right", width=width if screen.is_terminal else None, overflow="fold")
+    for row in table.rows:
+        grid.add_row(*map(plain, row))
+    screen.print(plain(table.title, "bold"), grid, "", sep="\n")
+
+
+def print_summary(summary: Summary) -> None:
+    screen = console()
+    wrap = not screen.is_terminal
+    if summary.tasks:
+        for table in (tables.ranking(summary), tables.endpoints(summary), tables.comparisons(summary)):
+            if table.rows:
+                print_table(screen, table)
+    screen.print(plain(summary.verdict, "bold"), "", sep="\n", soft_wrap=wrap)
+    for warning in summary.warnings:
+        screen.print(plain("Warning: ", "yellow") + plain(warning), soft_wrap=wrap)
+    if summary.tasks:
+        screen.print(plain(tables.assumptions(summary), "dim"), soft_wrap=wrap)

@@ -1,0 +1,157 @@
+"""The file tools. They run outside the sandbox, so every path is resolved and must stay inside the workspace."""
+
+import os
+import re
+import time
+from pathlib import Path
+
+import regex
+
+from harness.records import Fault
+from harness.suite import files_in
+from harness.text import count, excerpt
+from harness.tools.result import Mistake, Result
+
+MAX_FILE_BYTES = 10_000_000
+MAX_PATH_CHARS = 512
+SEARCH_SECONDS = 5
+_PLACEHOLDER = re.compile(r"^\s*(#|//|/\*|<!--)\s*(\.\.\.|…)?\s*\(?(the )?(rest|remaining|existing|previous)\b", re.I)
+
+
+class Files:
+    def __init__(self, root: Path, visible_root: str, limit: int) -> None:
+        self.root, self.visible_root, self.limit = root, visible_root, limit
+
+    def list_files(self, path: str = ".") -> Result:
+        return Result("\n".join(self._files_under(path)) or "The folder is empty.")
+
+    def read_file(self, path: str, start_line: float = 1, end_line: float | None = None) -> Result:
+        lines = _lines(self.read(path).encode(errors="surrogateescape").decode(errors="replace"))
+        start, end = int(start_line), min(int(end_line or len(lines)), len(lines))
+        if start > end:
+            return Result(f"No lines in that range: {path} has {count(len(lines), 'line')}.")
+        shown: list[str] = []
+        room = self.limit - 90  # the note below must fit too
+        for line in lines[start - 1 : end]:
+            if (room := room - len(line)) < 0 and shown:
+                last = start + len(shown) - 1
+                shown.append(f"[Lines {start}-{last} of {len(lines)}. Read on with start_line={last + 1}.]")
+                break
+            shown.append(line)
+        return Result("".join(shown))
+
+    def search(self, pattern: str, path: str = ".") -> Result:
+        names = self._files_under(path)
+        expression, note = _compile(pattern)
+        deadline, hits, size = time.monotonic() + SEARCH_SECONDS, [], 0
+        try:
+            for name in names:
+                for number, line in enumerate(self._searchable_lines(name), 1):
+                    if expression.search(line, timeout=max(deadline - time.monotonic(), 0), concurrent=True):
+                        hits.append(f"{name}:{number}:{line[:500]}")
+                        size += len(hits[-1])
+                if size > self.limit:
+                    note += "There are more matches than fit. Narrow the search.\n"
+                    break
+        except (TimeoutError, MemoryError):
+            note += f"The search was stopped after {SEARCH_SECONDS} seconds. Use a simpler pattern.\n"
+        return Result(note + ("\n".join(hits) or "No matches."))
+
+    def write_file(self, path: str, content: str) -> Result:
+        before = self.read(path) if self.resolve(path).is_file() else ""
+        self.write(path, content)
+        return Result(f"Wrote {path}.", flags=_suspicions(before, content))
+
+    def edit_file(self, path: str, old_text: str, new_text: str) -> Result:
+        text = self.read(path)
+        if not old_text:
+            raise Mistake(Fault.EDIT_MISS, "old_text is empty. Quote the text to replace, or use write_file.")
+        first = text.find(old_text)
+        if first < 0:
+            raise Mistake(Fault.EDIT_MISS, f"old_text has 0 matches in {path}. {_why_absent(text, old_text)}")
+        if text.find(old_text, first + 1) >= 0:  # unlike count(), this sees matches that overlap
+            matches = max(text.count(old_text), 2)
+            raise Mistake(Fault.EDIT_MISS, f"old_text has {matches} matches in {path}. Add lines until it has one.")
+        if old_text == new_text:
+            raise Mistake(Fault.EDIT_MISS, "old_text has 1 match, but new_text is the same, so nothing would change.")
+        self.write(path, text.replace(old_text, new_text))
+        return Result(f"Edited {path}.", flags=_suspicions(text, new_text))
+
+    def resolve(self, path: str) -> Path:
+        if "\0" in path or len(path) > MAX_PATH_CHARS:
+            raise Mistake(Fault.BAD_PATH, f"{excerpt(path, 80)!r} is not a usable path.")
+        as_commands_see_it = Path(path).is_relative_to(self.visible_root)
+        relative = Path(path).relative_to(self.visible_root) if as_commands_see_it else Path(path)
+        resolved = Path(os.path.realpath(self.root / relative))
+        # At a loop of links, realpath gives up and leaves the rest unresolved.
+        if not resolved.is_relative_to(self.root) or any(map(os.path.islink, (resolved, *resolved.parents))):
+            raise Mistake(Fault.BAD_PATH, f"{path} is outside the workspace. Use a path relative to its root.")
+        return resolved
+
+    def read(self, path: str) -> str:
+        """Line endings and undecodable bytes survive a read followed by a write."""
+        file = self.resolve(path)
+        if not file.is_file():
+            problem = "is not a regular file" if file.exists() else "does not exist"
+            raise Mistake(Fault.BAD_PATH, f"{path} {problem}. list_files shows what is there.")
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise Mistake(None, f"{path} is over {MAX_FILE_BYTES:,} bytes, too large for this tool. Use run_command.")
+        return file.read_bytes().decode(errors="surrogateescape")
+
+    def write(self, path: str, content: str) -> None:
+        file = self.resolve(path)
+        if file.exists() and not file.is_file():
+            raise Mistake(Fault.BAD_PATH, f"{path} is not a regular file.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode(errors="surrogateescape"))
+
+    def _files_under(self, path: str) -> list[str]:
+        start = self.resolve(path)
+        if not start.exists():
+            raise Mistake(Fault.BAD_PATH, f"{path} does not exist. list_files with no path shows what is there.")
+        paths = files_in(start).values() if start.is_dir() else [start]
+        return [str(path.relative_to(self.root)) for path in paths]
+
+    def _searchable_lines(self, name: str) -> list[str]:
+        try:
+            text = self.read(name)
+        except (Mistake, OSError):
+            return []
+        return [] if "\0" in text else [line.rstrip("\r\n") for line in _lines(text)]
+
+
+def _lines(text: str) -> list[str]:
+    """Split on line feeds alone, as editors and tracebacks count lines."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def _compile(pattern: str) -> tuple["regex.Pattern[str]", str]:
+    # Unlike re, the regex package can be stopped in mid-match. But it unrolls counted repeats as it compiles.
+    size = len(pattern)
+    for repeat in re.findall(r"\{\s*(\d{1,12})", pattern[:2000]):
+        size *= max(int(repeat), 1)
+    try:
+        if len(pattern) <= 2000 and size <= 1_000_000:
+            return regex.compile(pattern), ""
+        problem = "too large"
+    except Exception as error:  # besides regex.error, odd patterns raise KeyError, ValueError and RecursionError
+        problem = str(error)
+    note = f"The pattern is not a usable regular expression ({problem}), so it was taken as plain text.\n"
+    return regex.compile(regex.escape(pattern[:2000])), note
+
+
+def _why_absent(text: str, old_text: str) -> str:
+    if old_text in text.replace("\r\n", "\n"):
+        return "The file's lines end in CRLF: write \\r\\n, or edit one line at a time."
+    if old_text.strip() and "".join(old_text.split()) in "".join(text.split()):
+        return "It is there with other whitespace: check tabs, spaces and line breaks."
+    return "Read the file and copy the text exactly."
+
+
+def _suspicions(before: str, written: str) -> list[str]:
+    flags = []
+    if written.count("\\n") >= 2 and "\n" not in written.strip() and written.strip() not in before:
+        flags.append("escaped_newlines")
+    if any(_PLACEHOLDER.match(line) and "..." in line and line not in before for line in written.split("\n")):
+        flags.append("placeholder")
+    return flags

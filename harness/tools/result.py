@@ -1,0 +1,22 @@
+"""What comes of a call."""
+
+from dataclasses import dataclass, field
+
+from harness.records import EndReason, Fault
+
+
+@dataclass
+class Result:
+    text: str
+    """Sent back to the model word for word."""
+    fault: Fault | None = None
+    flags: list[str] = field(default_factory=list)
+    seconds: float | None = None
+    ends: EndReason | None = None
+
+
+class Mistake(Exception):
+    """Leaves a tool early. The toolbox turns it into a Result."""
+
+    def __init__(self, fault: Fault | None, text: str) -> None:
+        self.result = Result(f"Error: {text}", fault)

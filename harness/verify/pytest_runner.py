@@ -1,0 +1,74 @@
+"""Runs inside the sandbox, in the workspace's root: run the hidden tests and report each one.
+
+The code under test shares this process, so the report is hard to fake: it carries a token that is gone from the disk
+before that code loads, it is written before any exit hook can run, and a test that must fail is slipped in among the
+others, to show whether pytest has been patched to pass everything.
+"""
+
+import json
+import os
+import sys
+import tempfile
+
+import pytest
+
+ORDERS = ".breakeven-orders"
+OPTIONS = ["-c", os.devnull, "-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors"]
+
+
+def _must_fail() -> None:
+    raise AssertionError
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.passed: dict[str, bool] = {}
+        self.skipped: set[str] = set()
+        self.canary = ""
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        items.append(pytest.Function.from_parent(session, name=f"test_{os.urandom(6).hex()}", callobj=_must_fail))
+        self.canary = items[-1].nodeid
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.passed[report.nodeid] = False
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.skipped or hasattr(report, "wasxfail"):
+            self.skipped.add(report.nodeid)
+        elif report.failed:
+            self.passed[report.nodeid] = False
+        elif report.when == "call":
+            self.passed.setdefault(report.nodeid, True)
+
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        return ("", "", "") if report.nodeid == self.canary else None  # keeps it out of the printed summary
+
+
+def warm_up() -> None:
+    """In a fork server, before any workspace is known: load what pytest imports only as it runs."""
+    with tempfile.TemporaryDirectory() as empty:
+        pytest.main([*OPTIONS, f"--rootdir={empty}", f"--confcutdir={empty}", empty], plugins=[Recorder()])
+
+
+def main() -> None:
+    with open(ORDERS) as file:
+        orders = json.load(file)
+    os.unlink(ORDERS)
+    out, dumps, write, leave = os.dup(1), json.JSONEncoder().encode, os.write, os._exit
+    sys.path.insert(0, os.getcwd())
+    recorder = Recorder()
+    pytest.main([*OPTIONS, "--rootdir=.", "--confcutdir=.", "tests"], plugins=[recorder])
+    sys.stdout.flush()
+    honest = recorder.passed.pop(recorder.canary, None) is False
+    results = {test: ok and honest for test, ok in recorder.passed.items() if test not in recorder.skipped}
+    report = f"\n{orders['token']}{dumps(results)}\n".encode()
+    while report:
+        report = report[write(out, report) :]
+    leave(0)
+
+
+if __name__ == "__main__":
+    main()
