@@ -1,7 +1,10 @@
 """Walls made of namespaces: the command sees only what is mounted for it."""
 
+import contextlib
 import os
 import shutil
+import signal
+import subprocess
 from functools import cached_property
 
 from harness.sandbox.process import Sandbox
@@ -20,7 +23,19 @@ class Bubblewrap(Sandbox):
         return "/tmp"
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
-        return [*self._command(workspace, "--proc", "/proc"), "--", *argv]
+        # With a shell as process 1, bubblewrap ends only once the kernel has killed everything else inside.
+        first = ["/bin/sh", "-c", '"$@"; exit', "sh"]
+        return [*self._command(workspace, "--proc", "/proc", "--as-pid-1"), "--", *first, *argv]
+
+    def stop(self, process: subprocess.Popen[bytes]) -> None:
+        from harness.sandbox.jailer import children  # needs Linux
+
+        if process.poll() is None:
+            with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                for child in children(process.pid):
+                    os.kill(child, signal.SIGKILL)
+                process.wait(5)
+        super().stop(process)
 
     def walls(self, workspace: Workspace) -> dict[str, list[str]]:
         # No /proc: a fork's /proc/self/exe would lead to the interpreter outside, on a mount that can be written.

@@ -78,12 +78,12 @@ def confine(rules: list[str]) -> None:
     _refuse_sockets()
 
 
-def _children() -> list[int]:
+def children(parent: int) -> list[int]:
     found = []
     for name in filter(str.isdigit, os.listdir("/proc")):
         try:
             with open(f"/proc/{name}/stat", "rb") as file:
-                if int(file.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                if int(file.read().rpartition(b")")[2].split()[1]) == parent:
                     found.append(int(name))
         except (OSError, IndexError):
             continue  # it has just ended
@@ -95,7 +95,7 @@ def _kill_descendants() -> None:
     try:
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
-                for child in _children():
+                for child in children(os.getpid()):
                     os.kill(child, signal.SIGKILL)
     except ChildProcessError:
         return

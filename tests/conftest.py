@@ -1,0 +1,106 @@
+import json
+import os
+import sys
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import harness
+from harness.cli import cli as command_line
+from harness.errors import UsageError
+from harness.sandbox import Workspace, open_sandbox
+from tests.support.files import unavailable, write_config, write_task
+from tests.support.server import Server
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Without cached bytecode, every process that a test starts would spend seconds compiling the SDKs.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_")) or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def cli():
+    def invoke(*arguments, exit_code=0):
+        result = CliRunner().invoke(command_line, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == exit_code, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(*answers):
+        servers.append(Server(answers))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def calc(tmp_path):
+    return write_task(tmp_path / "calc")
+
+
+@pytest.fixture(scope="session")
+def any_sandbox():
+    return open_sandbox("auto", optional=True)
+
+
+@pytest.fixture(params=["bubblewrap", "landlock"])
+def sandbox_name(request):
+    try:
+        open_sandbox(request.param)
+    except UsageError as error:
+        unavailable(str(error))
+    return request.param
+
+
+@pytest.fixture
+def workspace():
+    workspace = Workspace()
+    yield workspace
+    workspace.close()
+
+
+@pytest.fixture
+def play(serve, cli, calc, tmp_path, any_sandbox):
+    """Run the one-line bug, through the command line, against a server that gives these answers."""
+
+    def run(*answers, api="openai-chat", limits=None, exit_code=0, **settings):
+        server = serve(*answers)
+        configs = {"model": {"api": api, "model": "m", "base_url": server.url, **settings}}
+        config = write_config(tmp_path, configs, **{"sandbox": any_sandbox.name, **(limits or {})})
+        result = cli("run", config, "--out", "out", exit_code=exit_code)
+        stored = harness.load("out")
+        episode = stored.episodes[0]
+        return SimpleNamespace(
+            server=server,
+            result=result,
+            episodes=stored.episodes,
+            episode=episode,
+            transcript=stored.transcript(episode),
+            faults=[call.fault for turn in episode.turns for call in turn.calls],
+            summary=json.loads((tmp_path / "out/summary.json").read_text()),
+        )
+
+    return run

@@ -1,0 +1,53 @@
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+from harness.report import print_summary, write_reports
+from harness.report.tables import percent
+from tests.support.episodes import judge, series
+
+NAME = "</script><img src=x> a|b [bold]*c* @team"
+ERROR = "\x1b[2J\x00]]> <b>"
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_text_stays_text_in_every_format(tmp_path, capsys):
+    summary = judge(series(NAME, "++e", error=ERROR) + series("other", "+s+"))
+    write_reports(summary, tmp_path)
+    print_summary(summary)
+
+    terminal = capsys.readouterr().out
+    assert NAME in terminal and "\x1b" not in terminal
+    page = Page((tmp_path / "report.html").read_text())
+    assert NAME in page.text and "img" not in page.tags
+    junit = ElementTree.parse(tmp_path / "junit.xml")
+    assert junit.find(".//testcase[error]").get("name") == NAME
+    markdown = (tmp_path / "summary.md").read_text()
+    assert "<" not in markdown and "a\\|b" in markdown and "@team" not in markdown and "\x00" not in markdown
+
+
+def test_an_unknown_price_is_shown_as_unknown(tmp_path):
+    write_reports(judge(series("a", "+")), tmp_path)
+    assert "| 100% | unknown |" in (tmp_path / "summary.md").read_text()
+
+
+def test_a_rate_is_not_rounded_to_perfection():
+    assert [percent(rate) for rate in (0, 0.001, 0.5, 0.999, 1, None)] == [
+        "0%",
+        "<1%",
+        "50%",
+        ">99%",
+        "100%",
+        "unknown",
+    ]
