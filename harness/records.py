@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 FORMAT = 1
+SIMULATED_MODEL = "simulated-"  # how the name of each of the mock's models starts
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 

@@ -35,7 +35,7 @@ class VerifySettings(Settings):
 
 
 class TaskSettings(Settings):
-    kind: str = "other"
+    kind: str = Field("other", min_length=1)
     difficulty: Literal["routine", "hard"] = "routine"
     hand_minutes: float | None = Field(None, gt=0, le=1e6)
     tags: list[str] = Field(default_factory=list)

@@ -86,12 +86,13 @@ def workspace():
 def play(serve, cli, calc, tmp_path, any_sandbox):
     """Run the one-line bug, through the command line, against a server that gives these answers."""
 
-    def run(*answers, api="openai-chat", limits=None, exit_code=0, **settings):
+    def run(*answers, api="openai-chat", limits=None, exit_code=0, out="out", **settings):
         server = serve(*answers)
-        configs = {"model": {"api": api, "model": "m", "base_url": server.url, **settings}}
+        settings = {"api": api, "model": "m", "base_url": server.url, **settings}
+        configs = {"model": {key: value for key, value in settings.items() if value is not None}}
         config = write_config(tmp_path, configs, **{"sandbox": any_sandbox.name, **(limits or {})})
-        result = cli("run", config, "--out", "out", exit_code=exit_code)
-        stored = harness.load("out")
+        result = cli("run", config, "--out", out, exit_code=exit_code)
+        stored = harness.load(out)
         episode = stored.episodes[0]
         return SimpleNamespace(
             server=server,
@@ -100,7 +101,7 @@ def play(serve, cli, calc, tmp_path, any_sandbox):
             episode=episode,
             transcript=stored.transcript(episode),
             faults=[call.fault for turn in episode.turns for call in turn.calls],
-            summary=json.loads((tmp_path / "out/summary.json").read_text()),
+            summary=json.loads((tmp_path / out / "summary.json").read_text()),
         )
 
     return run

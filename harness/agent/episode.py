@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from harness.agent import prompts
 from harness.agent.loop import Agent, Log
-from harness.config import RunSettings
+from harness.config import EndpointConfig, RunSettings
 from harness.endpoints import Endpoint, EndpointError, Session
 from harness.records import EndReason, Episode, Message, Transcript
 from harness.sandbox import Sandbox, Workspace
@@ -37,15 +37,13 @@ class Finished:
 async def run_episode(job: Job, endpoint: Endpoint, sandbox: Sandbox, limits: RunSettings) -> Finished:
     """Whatever goes wrong, the result is a record; only cancelling raises."""
     config, started_at = endpoint.config, datetime.now(UTC)
-    tools = load_tools("apply_patch") if config.apply_patch else load_tools()
-    system = config.system_prompt or prompts.SYSTEM
-    session = endpoint.session(map(_definition, tools.values()), system, job.headers)
-    log = Log([Message(role="system", text=system)], simulated=config.mock is not None)
+    session = open_session(endpoint, job.headers)
+    log = Log([Message(role="system", text=config.system_prompt or prompts.SYSTEM)], simulated=config.mock is not None)
     workspace, verdict, error = None, None, None
     try:
         workspace = await asyncio.to_thread(Workspace)
         await asyncio.to_thread(lay_over, workspace.root, job.task.workspace)
-        toolbox = await asyncio.to_thread(Toolbox, tools, workspace, sandbox, limits, config.strict_tools)
+        toolbox = await asyncio.to_thread(Toolbox, tools_of(config), workspace, sandbox, limits, config.strict_tools)
         reason = await Agent(session, toolbox, limits, log).work(job.task.instruction)
         verdict = await asyncio.to_thread(_judge, job.task, workspace, sandbox)
     except Exception as failure:
@@ -63,8 +61,16 @@ async def run_episode(job: Job, endpoint: Endpoint, sandbox: Sandbox, limits: Ru
     return Finished(episode, transcript, error)
 
 
-def _definition(tool: Tool) -> dict[str, object]:
-    return {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+def tools_of(config: EndpointConfig) -> dict[str, Tool]:
+    return load_tools("apply_patch") if config.apply_patch else load_tools()
+
+
+def open_session(endpoint: Endpoint, headers: Mapping[str, str] | None = None) -> Session:
+    tools = [
+        {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+        for tool in tools_of(endpoint.config).values()
+    ]
+    return endpoint.session(tools, endpoint.config.system_prompt or prompts.SYSTEM, headers)
 
 
 def _judge(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes, TestRun]:

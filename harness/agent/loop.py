@@ -7,11 +7,12 @@ from harness.agent import prompts
 from harness.config import RunSettings
 from harness.endpoints import Call, Reply, Session, Stop
 from harness.records import EndReason, Exchange, Fault, Message, ToolCall, Turn
-from harness.text import excerpt
+from harness.text import clip, excerpt
 from harness.tools import Result, Toolbox, leaked_calls
 
 MAX_CUT_TURNS = 3
 MAX_CALLS_A_TURN = 200
+MAX_KEPT_CHARS = 500_000  # of a turn that ran away
 _FINAL_STOPS = {
     Stop.REFUSAL: EndReason.REFUSED,
     Stop.CONTEXT: EndReason.CONTEXT_LIMIT,
@@ -105,10 +106,16 @@ class Agent:
     def _record_reply(self, reply: Reply) -> None:
         log, turn = self._log, reply.turn
         before = log.turns[-1].input_tokens if log.turns else None
-        if before and turn.input_tokens and turn.input_tokens <= before:  # though the history has grown
+        # The history only grows, except that servers forget earlier reasoning once the user speaks again.
+        forgot_reasoning = log.messages[-1].role == "user" and any(earlier.reasoning_tokens for earlier in log.turns)
+        if before and turn.input_tokens and turn.input_tokens <= before and not forgot_reasoning:
             turn.deviations.append("history_dropped")
         log.turns.append(turn)
-        log.messages.append(Message(role="assistant", text=reply.text, reasoning=reply.reasoning))
+        log.messages.append(
+            Message(
+                role="assistant", text=clip(reply.text, MAX_KEPT_CHARS), reasoning=clip(reply.reasoning, MAX_KEPT_CHARS)
+            )
+        )
         log.model_seconds += turn.seconds
         log.simulated |= reply.simulated
         self._cut_turns = self._cut_turns + 1 if reply.stop is Stop.LENGTH else 0

@@ -37,7 +37,7 @@ class Row(NamedTuple):
     output_seconds: float
     ttfts: "array[float]"
     tallies: tuple[tuple[tuple[str, str], int], ...]
-    """Counts of faults, tiers, models and deviations, by kind and name."""
+    """Counts of faults, flags, tiers, models and deviations, by kind and name."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ def _row(episode: Episode, hand_minutes: float | None) -> Row:
     tallies: Counter[tuple[str, str]] = Counter(("fault", fault.value) for fault in faults)
     for turn in turns:
         tallies.update(("deviation", name) for name in turn.deviations)
+        tallies.update(("flag", flag) for call in turn.calls for flag in call.flags)
         if not turn.cut:
             tallies["tier", turn.served_tier or "unknown"] += 1
         if turn.model:

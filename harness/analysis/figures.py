@@ -60,9 +60,9 @@ def _add_turns(figures: ConfigSummary, rows: pd.DataFrame) -> None:
     tallies: Counter[tuple[str, str]] = Counter()
     for episode in rows.tallies:
         tallies.update(dict(episode))
-    figures.faults, figures.served_tiers, figures.served_models, figures.deviations = (
+    figures.faults, figures.flags, figures.served_tiers, figures.served_models, figures.deviations = (
         {name: count for (kind, name), count in tallies.most_common() if kind == wanted}
-        for wanted in ("fault", "tier", "model", "deviation")
+        for wanted in ("fault", "flag", "tier", "model", "deviation")
     )
 
 

@@ -38,6 +38,7 @@ class ConfigSummary(BaseModel):
     calls: int = 0
     valid_call_rate: float | None = None
     faults: dict[str, int] = {}
+    flags: dict[str, int] = {}
     ttft_seconds: float | None = None
     """The median."""
     tokens_per_second: float | None = None

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
+from harness.cli.check import check
 from harness.cli.measure import demo, init, report, run
 from harness.cli.serve import mock
 from harness.cli.tasks import tasks
@@ -34,7 +35,7 @@ def cli() -> None:
     """Rank LLM configurations by the minutes of your time that coding work takes."""
 
 
-for command in (demo, init, run, report, tasks, mock):
+for command in (demo, init, check, run, report, tasks, mock):
     cli.add_command(command)
 
 

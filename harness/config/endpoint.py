@@ -131,6 +131,11 @@ class EndpointConfig(Settings):
         return urlsplit(self.url).hostname
 
     @property
+    def is_local(self) -> bool:
+        """A proxy cannot reach this machine's own servers."""
+        return self.host in ("localhost", "127.0.0.1", "::1")
+
+    @property
     def is_vendor(self) -> bool:
         """Whether this is the API's maker, and not a compatible server that may refuse optional fields."""
         return not self.mock and self.host == urlsplit(self.vendor_url).hostname

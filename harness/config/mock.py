@@ -28,6 +28,8 @@ class MockProfile(Settings):
     profile: Literal["standard", "fast", "distilled"] = "standard"
     tokens_per_second: float = Field(65, gt=0)
     ttft_seconds: float = Field(0.8, ge=0)
+    handshake_seconds: float = Field(0, ge=0)
+    """Paid on every HTTP request, but only once on a WebSocket."""
     solve_rate_routine: Share = 0.95
     solve_rate_hard: Share = 0.75
     give_up_share: Share = 0.3

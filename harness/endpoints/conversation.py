@@ -43,13 +43,15 @@ class Conversation(ABC):
     def add_user(self, text: str) -> None:
         self.history.append({"role": "user", "content": text})
 
-    def add_reply(self, reply: Reply) -> None:
+    def add_reply(self, reply: Reply) -> bool:
+        """Whether it went into the history exactly as the server sent it."""
         for call in reply.calls:
             if not call.id or call.id in self._ids:
                 reply.turn.deviations = sorted({*reply.turn.deviations, "bad_call_id"})
                 call.id = next(id for n in range(len(self._ids) + 1) if (id := f"call{n:05}") not in self._ids)
             self._ids.add(call.id)
-        self.history += self.replay(reply)
+        self.history += (replayed := self.replay(reply))
+        return replayed == [part.wire if isinstance(part, Call) else part for part in reply.parts]
 
     def body(self) -> Json:
         return {**self.options, self.history_key: self.history}

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
+import orjson
 import tenacity
 
 from harness.config import EndpointConfig
@@ -12,12 +13,12 @@ from harness.endpoints.conversation import Conversation
 from harness.endpoints.failures import EndpointError
 from harness.endpoints.http import HttpTransport
 from harness.endpoints.messages import MessagesConversation
-from harness.endpoints.parser import Parser
+from harness.endpoints.parser import Parser, as_object
 from harness.endpoints.pricing import PriceList
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.endpoints.responses import ResponsesConversation
 from harness.endpoints.stopwatch import Inbox, receive
-from harness.records import FailedAttempt
+from harness.records import SIMULATED_MODEL, FailedAttempt
 from harness.text import excerpt, redact, well_formed
 
 CONVERSATIONS: dict[str, type[Conversation]] = {
@@ -41,6 +42,10 @@ class Endpoint:
             {part for value in secrets.values() for part in (value, value.split()[-1])}, key=len, reverse=True
         )
 
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._secrets)
+
     async def warm_up(self) -> None:
         _ = self.prices.is_known  # loads the price table, if it is needed
         await self.http.warm_up(self.session([], "").conversation.body())
@@ -60,6 +65,11 @@ class Session:
         self.conversation = conversation
         self.failed_attempts: list[FailedAttempt] = []
         self._endpoint, self._headers = endpoint, headers
+        self._socket = None
+        if endpoint.config.transport == "websocket":
+            from harness.endpoints.websocket import SocketTransport  # imports the openai SDK
+
+            self._socket = SocketTransport(endpoint.http.client, endpoint.config)
 
     async def complete(self, seconds_left: float) -> Reply:
         """The model's next turn, added to the conversation. Raises EndpointError once retries are used up."""
@@ -71,7 +81,9 @@ class Session:
             reraise=True,
         )
         reply: Reply = await retrying(self._attempt, seconds_left)
-        self.conversation.add_reply(reply)
+        verbatim = self.conversation.add_reply(reply)
+        if self._socket and verbatim and reply.stop is Stop.END and reply.id:
+            self._socket.remember(reply.id, len(self.conversation.history))
         return reply
 
     def _should_give_up(self, state: tenacity.RetryCallState) -> bool:
@@ -92,9 +104,9 @@ class Session:
 
     async def _attempt(self, seconds_left: float) -> Reply:
         endpoint, started_at = self._endpoint, datetime.now(UTC)
-        parser, inbox = self.conversation.parser(), Inbox()
+        parser, inbox = self.conversation.parser(), Inbox(framed=self._socket is not None)
         try:
-            exchange = endpoint.http.exchange(self.conversation.body(), self._headers, inbox)
+            exchange = (self._socket or endpoint.http).exchange(self.conversation.body(), self._headers, inbox)
             await receive(exchange, inbox, parser, endpoint.config, seconds_left)
             if parser.stop is Stop.DEADLINE and not parser.timeline.chars and not endpoint.has_answered:
                 raise EndpointError("stalled", f"no answer in the episode's {seconds_left:.3g} seconds", retry=False)
@@ -103,9 +115,10 @@ class Session:
             # Keys are masked before the text is shortened, or half of one could survive.
             error.message = excerpt(well_formed(endpoint.hide_secrets(error.message)), 500)
             self.failed_attempts.append(self._failure(error, parser, inbox, started_at))
+            await self.close()
             raise
         finally:
-            endpoint.has_connected |= bool(inbox.headers)
+            endpoint.has_connected |= inbox.connected
         endpoint.has_answered = True
         self._complete_record(reply, parser, inbox, started_at)
         self._hide_secrets(reply)
@@ -125,7 +138,7 @@ class Session:
 
     def _complete_record(self, reply: Reply, parser: Parser, inbox: Inbox, started_at: datetime) -> None:
         turn, prices = reply.turn, self._endpoint.prices
-        turn.started_at = started_at
+        turn.started_at, reply.id = started_at, turn.request_id
         turn.request_id = inbox.headers.get("x-request-id") or inbox.headers.get("request-id") or turn.request_id
         turn.cost_usd = prices.cost(turn, turn.served_tier, started_at)
         if (
@@ -134,9 +147,9 @@ class Session:
             and not self._endpoint.config.prices
         ):
             turn.cost_usd = parser.billed_usd  # it depends on the host that OpenRouter chose
-        if not inbox.size and prices.is_known and reply.rejection:
+        if reply.rejection and not parser.timeline.chars and not parser.usage and prices.is_known:
             turn.cost_usd = 0  # refused outright
-        reply.simulated = self._endpoint.config.mock is not None or "x-breakeven-simulated" in inbox.headers
+        reply.simulated = self._endpoint.config.mock is not None or (turn.model or "").startswith(SIMULATED_MODEL)
         if reply.stop not in (Stop.END, Stop.LENGTH):
             # None of these calls may run, and a history must not hold a call without a result.
             reply.text += "".join(f"\n{call.name} {call.arguments}" for call in reply.calls)
@@ -148,12 +161,16 @@ class Session:
         reply.text, reply.reasoning, reply.rejection = hide(reply.text), hide(reply.reasoning), hide(reply.rejection)
         for call in reply.calls:
             call.name, call.arguments = hide(call.name), hide(call.arguments)
+            if self._endpoint.has_secrets and "\\" in call.arguments and (parsed := as_object(call.arguments)):
+                plain = orjson.dumps(parsed).decode()  # JSON escapes can disguise a key
+                call.arguments = hidden if (hidden := hide(plain)) != plain else call.arguments
         for field in ("model", "provider", "request_id", "served_tier", "stop_reason"):
             if value := getattr(turn, field):
                 setattr(turn, field, well_formed(hide(value))[:200])
 
     async def close(self) -> None:
-        pass
+        if self._socket:
+            await self._socket.close()
 
 
 def _error(state: tenacity.RetryCallState) -> EndpointError:

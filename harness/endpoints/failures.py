@@ -23,6 +23,7 @@ _CONTEXT = re.compile(
     r"|exceeds? (the )?(available |model's )?context|reduce the length of the messages|input token count.{0,40}exceeds"
 )
 _REJECTED = re.compile(r"tool_use_failed|output_parse_failed|error parsing tool call|failed to parse tool call")
+_LOST_STATE = re.compile(r"previous_response_not_found|websocket_connection_limit_reached")
 _RATE = re.compile(r"rate_limit|resource_exhausted|too_many_requests")
 
 _FIXES = {
@@ -73,6 +74,8 @@ def classify(body: Any, status: int | None = None, headers: Mapping[str, str] | 
 
     if _REJECTED.search(clues):
         return ModelStopped(Stop.REJECTED, said, str(error.get("failed_generation") or ""))
+    if _LOST_STATE.search(labels):
+        return EndpointError("reconnect", message, retry_after=0.001)
     if _CONTEXT.search(clues) and not limited:
         return ModelStopped(Stop.CONTEXT, said)
     if status == 402 or _QUOTA.search(labels if limited else clues):

@@ -27,9 +27,7 @@ class HttpTransport:
         self._config = config
         self._sdk = import_module("anthropic" if config.api == "anthropic" else "openai")  # each is slow to import
         headers = {**config.headers, **{name: secrets[variable] for name, variable in config.headers_env.items()}}
-        # A proxy cannot reach this machine's own servers.
-        local = config.host in ("localhost", "127.0.0.1", "::1")
-        with _without_sdk_variables(keep=config.is_vendor, keep_proxies=not local):
+        with _without_sdk_variables(keep=config.is_vendor, keep_proxies=not config.is_local):
             pool = self._sdk.DefaultAioHttpClient(
                 limits=httpx2.Limits(max_connections=1000, keepalive_expiry=120),
                 follow_redirects=False,
@@ -57,16 +55,16 @@ class HttpTransport:
         _inbox.set(inbox)
         try:
             async with self._request(self.client, body, headers) as response:
-                inbox.headers = response.headers
+                inbox.connected, inbox.headers = True, response.headers
                 # To the very end, or the connection is closed and the next turn pays for a new one.
                 async for data in response.iter_bytes():
                     if not inbox.put(data):
                         break
         except self._sdk.APIStatusError as error:
-            inbox.headers = error.response.headers
+            inbox.connected, inbox.headers = True, error.response.headers
             raise classify(_error_body(error), error.status_code, error.response.headers) from None
         except (self._sdk.APIError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
-            if inbox.headers:
+            if inbox.connected:
                 raise EndpointError("dropped", f"the connection broke in mid-stream ({cause(error)})") from None
             raise EndpointError("connection", f"cannot reach {self._config.url} ({cause(error)})") from None
 
@@ -92,11 +90,16 @@ async def _start_clock(request: httpx2.Request) -> None:
 
 def _error_body(error: Any) -> Any:
     try:
-        return orjson.loads(error.response.content)
-    except ValueError:
-        return error.response.text
+        return decoded(error.response.content)
     except httpx2.StreamError:
         return error.body
+
+
+def decoded(body: bytes) -> Any:
+    try:
+        return orjson.loads(body)
+    except ValueError:
+        return body.decode(errors="replace")
 
 
 def cause(error: BaseException) -> str:

@@ -214,6 +214,7 @@ class Parser(ABC):
         reply = Reply(Turn(seconds=0), self.stop)
         try:
             self.assemble(reply)
+            orjson.dumps([reply.parts])  # these go back to the server, so they must be JSON that can be sent
             usage = self.counts()
         except _MISSHAPEN as error:
             raise EndpointError("malformed", f"the stream's events do not add up to a turn ({error!r})") from None

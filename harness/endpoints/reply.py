@@ -43,6 +43,7 @@ class Reply:
     calls: list[Call] = field(default_factory=list)
     rejection: str = ""
     """The server's reason, where stop is REJECTED or CONTEXT."""
+    id: str | None = None
     simulated: bool = False
     parts: list[Json | Call] = field(default_factory=list)
     """What to replay, in the API's own form and order."""

@@ -26,6 +26,7 @@ class Inbox:
 
     def __init__(self, *, framed: bool = False) -> None:
         self.sent_at = time.perf_counter()
+        self.connected = False
         self.headers: Mapping[str, str] = {}
         self.chunks: deque[tuple[float, bytes]] = deque()
         self.size = 0
@@ -38,6 +39,11 @@ class Inbox:
         self.size += len(data)
         return self.size <= MAX_STREAM_BYTES
 
+    @property
+    def parsed_until(self) -> float:
+        """Time spent on a backlog is the harness's, and must not be taken for the server's silence."""
+        return self._last_at if self.chunks or self.size > MAX_STREAM_BYTES else time.perf_counter()
+
     async def drain(self, parser: Parser, *, final: bool) -> None:
         pause_at = time.perf_counter() + _SLICE_SECONDS
         # Only what is there now, or a flood would keep the limits from being looked at.
@@ -45,6 +51,8 @@ class Inbox:
             self._last_at, chunk = self.chunks.popleft()
             for name, data in self._framer.feed(chunk) if self._framer else [(b"", chunk)]:
                 parser.feed(name, data, self._last_at)
+            if parser.timeline.chars > MAX_OUTPUT_CHARS and not final:
+                return
             if time.perf_counter() > pause_at:
                 await asyncio.sleep(0)
                 pause_at = time.perf_counter() + _SLICE_SECONDS
@@ -83,10 +91,12 @@ def _should_cut(inbox: Inbox, parser: Parser, config: EndpointConfig, seconds_le
     elapsed = now - inbox.sent_at
     too_much = inbox.size > MAX_STREAM_BYTES or timeline.chars > MAX_OUTPUT_CHARS or elapsed > config.max_turn_seconds
     if parser.stop:
-        return too_much or now - timeline.ended_at > (_CLOSE_SECONDS if parser.closed else _USAGE_SECONDS)
+        return too_much or inbox.parsed_until - timeline.ended_at > (
+            _CLOSE_SECONDS if parser.closed else _USAGE_SECONDS
+        )
     # Pings are not progress.
-    silence = now - (timeline.content.last_at if timeline.content else inbox.sent_at)
-    generating = timeline.content is not None and silence < elapsed / 2
+    silence = inbox.parsed_until - (timeline.content.last_at if timeline.content else inbox.sent_at)
+    generating = timeline.content is not None and silence < (inbox.parsed_until - inbox.sent_at) / 2
     if silence > config.stall_seconds or (too_much and not generating):
         raise EndpointError("stalled", f"the stream gave no content for {silence:.3g} seconds")
     if too_much or elapsed >= seconds_left:

@@ -6,8 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import orjson
+
 from harness.config import MockProfile
-from harness.mock.model import GIVE_UP, LOOK, Model, Step
+from harness.mock.model import GIVE_UP, NOT_MY_TASK, Model, Step
 from harness.mock.process import model_name
 from harness.mock.wire import CHARS_A_TOKEN, Answer, Json, pieces
 from harness.suite import Task
@@ -20,7 +22,10 @@ _PROSE = "This text comes from a simulated model, which streams it one token at 
 class Refusal(Exception):
     def __init__(self, status: int, code: str, message: str, **more: str) -> None:
         self.status = status
-        self.error = {"type": "invalid_request_error", "code": code, "message": message, **more}
+        self.event = {
+            "type": "error",
+            "error": {"type": "invalid_request_error", "code": code, "message": message, **more},
+        }
 
 
 class Answerer:
@@ -30,7 +35,7 @@ class Answerer:
         self._by_instruction = sorted(((task.instruction, task.name) for task in tasks), key=lambda pair: -len(pair[0]))
         self._conversations = (f"{seed}/{number}/" for number in itertools.count())
 
-    def answer(self, body: Json, size: int, seed_header: str | None) -> tuple[Answer, MockProfile]:
+    def answer(self, body: Json, seed_header: str | None) -> tuple[Answer, MockProfile]:
         model = str(body.get("model"))
         model = model if model in self.profiles else model_name(model)
         if model not in self.profiles:
@@ -42,13 +47,14 @@ class Answerer:
         seed = self._seed(history, seed_header)
         if body.get("tools"):
             task = self._task(history, seed_header)
-            script = task.script(self.profiles[model], seed) if task else [LOOK]
+            script = task.script(self.profiles[model], seed) if task else [NOT_MY_TASK]
             step = _within(script[turn] if turn < len(script) else GIVE_UP, limit)
         else:
             tokens = min(limit or DEFAULT_PROSE_TOKENS, MAX_PROSE_TOKENS)
             text = "".join(itertools.islice(itertools.cycle(_PROSE), tokens * CHARS_A_TOKEN))
             step = Step(text, ending="length" if tokens == limit else "normal")
         tier = body.get("speed") or body.get("service_tier")
+        size = len(orjson.dumps([history, body.get("system"), body.get("tools")]))
         return Answer(step, f"{seed}_{turn}", model, size // CHARS_A_TOKEN, tier), self.profiles[model]
 
     def _seed(self, history: list[Json], header: str | None) -> str:

@@ -30,8 +30,10 @@ def _step(text: str, *actions: Action) -> Step:
     return Step(text, tuple((name, json.dumps(arguments, ensure_ascii=False)) for name, arguments in actions))
 
 
-LOOK = _step("I will start with the layout of the project.", ("list_files", {}))
+_LOOK = _step("I will start with the layout of the project.", ("list_files", {}))
 GIVE_UP = _step("", ("finish", {"status": "gave_up", "summary": "I could not find a change that I trust."}))
+_EXCUSE = "I am a simulated model, and can work only the tasks that my server was given. This is not one of them. "
+NOT_MY_TASK = _step("", ("finish", {"status": "gave_up", "summary": _EXCUSE * 4}))  # long enough to be timed
 _DONE = _step("", ("finish", {"status": "done", "summary": "I made the change and checked it."}))
 
 
@@ -47,7 +49,7 @@ class Model:
         if rng.random() < (profile.solve_rate_hard if hard else profile.solve_rate_routine):
             plan = [*self._work(self._edits("")), _DONE]
         elif rng.random() < profile.give_up_share:
-            plan = [LOOK, *self._reads(self._edits("")), GIVE_UP]
+            plan = [_LOOK, *self._reads(self._edits("")), GIVE_UP]
         else:
             plan = [*self._work(self._wrong_edits(rng)), _DONE]
         factor = profile.hard_fault_factor
@@ -69,7 +71,7 @@ class Model:
         has_tests = any(name.startswith("tests/") for name in self._task.workspace)
         command = "python -m pytest -q" if has_tests and not self._task.settings.verify.command else "ls"
         return [
-            LOOK,
+            _LOOK,
             *self._reads(edits),
             *(_step("I see what has to change here.", *actions) for actions in turns if actions),
             _step("Now a check that nothing else broke.", ("run_command", {"command": command})),

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from harness.config import MockProfile
 from harness.errors import BreakevenError
+from harness.records import SIMULATED_MODEL
 
 SEED_HEADER = "X-Breakeven-Seed"
 
 
 def model_name(name: str) -> str:
-    return f"simulated-{name}"
+    """The client knows the prefix, so results are labelled even where the mock is reached by base_url."""
+    return SIMULATED_MODEL + name
 
 
 def seed_headers(seed: int, config: str, task: str, trial: int) -> dict[str, str]:

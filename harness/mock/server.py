@@ -1,9 +1,9 @@
-"""The mock's HTTP face: three streaming APIs, paced in real time."""
+"""The mock's face on the network: three streaming APIs and the Responses WebSocket, paced in real time."""
 
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 
 import orjson
 from aiohttp import web
@@ -15,7 +15,7 @@ from harness.mock.process import SEED_HEADER
 from harness.mock.wire import ENCODERS, Answer, Json
 from harness.suite import Task
 
-_HEADERS = {"X-Breakeven-Simulated": "true"}  # so that results are labelled even when reached by base_url
+MAX_REQUEST_BYTES = 2**26
 
 
 class Mock:
@@ -23,25 +23,29 @@ class Mock:
         self._answerer = Answerer(profiles, tasks, seed)
 
     def app(self) -> web.Application:
-        app = web.Application(client_max_size=2**26)
+        app = web.Application(client_max_size=MAX_REQUEST_BYTES)
         app.router.add_post("/v1/{api:chat/completions|responses|messages}", self._post)
+        app.router.add_get("/v1/responses", self._socket)
         app.router.add_get("/v1/models", self._models)
         return app
 
     async def _models(self, request: web.Request) -> web.Response:
-        return web.json_response(
-            {"object": "list", "data": [{"id": name, "object": "model"} for name in self._answerer.profiles]}
-        )
+        models = [{"id": name, "object": "model"} for name in self._answerer.profiles]
+        return web.json_response({"object": "list", "data": models})
 
     async def _post(self, request: web.Request) -> web.StreamResponse:
         received, api = time.perf_counter(), request.match_info["api"]
-        data = await request.read()
         try:
-            answer, profile = self._answer(data, request)
-            await _refuse_if_rejected(api, answer, profile)
+            with _reading():
+                body = orjson.loads(await request.read())
+                if body.get("stream") is not True:
+                    raise Refusal(400, "stream_required", "This server only streams. Set `stream` to true.")
+                answer, profile = self._answerer.answer(body, request.headers.get(SEED_HEADER))
+            received += profile.handshake_seconds
+            await _refuse_if_rejected(api, answer, profile, received)
         except Refusal as refusal:
-            return web.json_response({"type": "error", "error": refusal.error}, status=refusal.status, headers=_HEADERS)
-        response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "text/event-stream"})
+            return web.json_response(refusal.event, status=refusal.status)
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
             async for events in _paced(api, answer, profile, received):
@@ -49,22 +53,53 @@ class Mock:
             await response.write_eof(b"data: [DONE]\n\n" if api == "chat/completions" else b"")
         return response
 
-    def _answer(self, data: bytes, request: web.Request) -> tuple[Answer, MockProfile]:
-        try:
-            body = orjson.loads(data)
-            if body.get("stream") is not True:
-                raise Refusal(400, "stream_required", "This server only streams. Set `stream` to true.")
-            return self._answerer.answer(body, len(data), request.headers.get(SEED_HEADER))
-        except (ValueError, TypeError, AttributeError) as error:
-            raise Refusal(400, "invalid_body", f"The request cannot be read: {error}") from None
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(max_msg_size=MAX_REQUEST_BYTES, compress=False)
+        await socket.prepare(request)
+        held: dict[str, list[Json]] = {}  # as with `store: false`, only the last response, and only on this socket
+        is_first = True
+        with contextlib.suppress(ConnectionError):
+            async for message in socket:
+                received = time.perf_counter()
+                try:
+                    with _reading():
+                        body = _continued(orjson.loads(message.data), held)
+                        answer, profile = self._answerer.answer(body, request.headers.get(SEED_HEADER))
+                    received, is_first = received + is_first * profile.handshake_seconds, False
+                    await _refuse_if_rejected("responses", answer, profile, received)
+                except Refusal as refusal:
+                    await socket.send_json({**refusal.event, "status": refusal.status})
+                    continue
+                async for events in _paced("responses", answer, profile, received):
+                    for event in events:
+                        await socket.send_frame(orjson.dumps(event), web.WSMsgType.TEXT)
+                response = events[-1]["response"]
+                held = {response["id"]: body["input"] + response["output"]}
+        return socket
 
 
-async def _refuse_if_rejected(api: str, answer: Answer, profile: MockProfile) -> None:
+@contextlib.contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, AttributeError, KeyError) as error:
+        raise Refusal(400, "invalid_body", f"The request cannot be read: {error}") from None
+
+
+def _continued(body: Json, held: dict[str, list[Json]]) -> Json:
+    previous, new = body.get("previous_response_id"), body["input"]
+    if previous and previous not in held:
+        raise Refusal(400, "previous_response_not_found", "That response is not held on this connection.")
+    new = [{"role": "user", "content": new}] if isinstance(new, str) else new
+    return {**body, "input": held.get(previous or "", []) + new}
+
+
+async def _refuse_if_rejected(api: str, answer: Answer, profile: MockProfile, received: float) -> None:
     if answer.step.ending == "rejected" and api != "messages":  # Messages has a stop reason for this
-        await asyncio.sleep(profile.ttft_seconds + answer.output_tokens / profile.tokens_per_second)
-        raise Refusal(
-            400, "tool_use_failed", "The tool call did not parse.", failed_generation=" ".join(answer.step.calls[0])
-        )
+        ended = received + profile.ttft_seconds + answer.output_tokens / profile.tokens_per_second
+        await asyncio.sleep(ended - time.perf_counter())
+        generation = " ".join(answer.step.calls[0])
+        raise Refusal(400, "tool_use_failed", "The tool call did not parse.", failed_generation=generation)
 
 
 async def _paced(api: str, answer: Answer, profile: MockProfile, received: float) -> AsyncIterator[list[Json]]:

@@ -18,7 +18,8 @@ def escape(text: str) -> str:
 def render_table(table: tables.Table) -> str:
     rule = [":--" if index in table.words else "--:" for index in range(len(table.header))]
     rows = [map(escape, table.header), rule, *(map(escape, row) for row in table.rows)]
-    return f"### {escape(table.title)}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join([f"### {escape(table.title)}", grid, *map(escape, table.notes)])
 
 
 def render_markdown(summary: Summary) -> str:

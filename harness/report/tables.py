@@ -15,6 +15,7 @@ class Table:
     rows: list[list[str]]
     words: tuple[int, ...] = (0,)
     """The columns that hold words; the others hold numbers."""
+    notes: tuple[str, ...] = ()
 
 
 def number(value: float | None, spec: str = ".1f") -> str:
@@ -68,11 +69,11 @@ def endpoints(summary: Summary) -> Table:
     header = [
         "Configuration",
         "Tokens/s",
-        "Turns with a rate",
+        "Rated turns",
         "TTFT, s",
         "Valid calls",
         "Requests served",
-        "Cost a solved task",
+        "Cost a solve",
     ]
     rows = [
         [
@@ -89,23 +90,30 @@ def endpoints(summary: Summary) -> Table:
 
 
 def comparisons(summary: Summary) -> Table:
-    header = ["Configuration", "Against", "Minutes", "95% interval", "Waiting", "Mistakes", "Verdict"]
+    header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Verdict"]
     rows = [
         [
-            *(summary.config(pair.config).label, summary.config(pair.against).label),
-            *(number(pair.delta_minutes, "+.2f"), span(pair.low, pair.high, "+.2f")),
-            *(number(pair.waiting.value, "+.2f"), number(pair.mistakes.value, "+.2f"), verdict(pair)),
+            *(pair_label(summary, pair), number(pair.delta_minutes, "+.2f"), span(pair.low, pair.high, "+.2f")),
+            *(
+                number(pair.waiting.value, "+.2f"),
+                number(pair.mistakes.value, "+.2f"),
+                pair.verdict + "*" * pair.pooled,
+            ),
         ]
         for pair in summary.comparisons
     ]
-    return Table("Differences for one task; below zero is less of your time", header, rows, words=(0, 1, 6))
+    notes = [
+        f"* If quality is equal. Without that assumption, {pair.config} - {pair.against} is "
+        f"{pair.unpooled.value:+.2f} ({span(pair.unpooled.low, pair.unpooled.high, '+.2f')})."
+        for pair in summary.comparisons
+        if pair.unpooled
+    ]
+    return Table("Differences for one task; below zero favours the first", header, rows, (0, 5), tuple(notes))
 
 
-def verdict(pair: Comparison) -> str:
-    if not pair.unpooled:
-        return pair.verdict
-    condition = "" if pair.verdict == "unclear" else " if quality is equal"
-    return f"{pair.verdict}{condition} (unpooled: {span(pair.unpooled.low, pair.unpooled.high, '+.2f')})"
+def pair_label(summary: Summary, pair: Comparison) -> str:
+    first, second = summary.config(pair.config), summary.config(pair.against)
+    return f"{first.name if second.simulated and first.simulated else first.label} - {second.label}"
 
 
 def assumptions(summary: Summary) -> str:

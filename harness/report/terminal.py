@@ -32,7 +32,7 @@ def print_table(screen: Console, table: tables.Table) -> None:
             grid.add_column(name, justify="right", width=width if screen.is_terminal else None, overflow="fold")
     for row in table.rows:
         grid.add_row(*map(plain, row))
-    screen.print(plain(table.title, "bold"), grid, "", sep="\n")
+    screen.print(plain(table.title, "bold"), grid, *map(plain, table.notes), "", sep="\n")
 
 
 def print_summary(summary: Summary) -> None:

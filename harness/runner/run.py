@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from harness.agent import agent_hash
 from harness.combine import differences
@@ -23,6 +23,8 @@ from harness.runner.preflight import check_budget, expected_tests, sandbox_for
 from harness.runner.schedule import Scheduler
 from harness.store import RunWriter, open_run
 from harness.suite import Task, load_suite
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -61,7 +63,7 @@ def execute(config: Config, base: Path, out: Path, events: Events) -> None:
         run_to_end(measure())
 
 
-def run_to_end(work: Coroutine[Any, Any, None]) -> None:
+def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -26,7 +26,7 @@ class Files:
         return Result("\n".join(self._files_under(path)) or "The folder is empty.")
 
     def read_file(self, path: str, start_line: float = 1, end_line: float | None = None) -> Result:
-        lines = _lines(self.read(path).encode(errors="surrogateescape").decode(errors="replace"))
+        lines = split_lines(self.read(path).encode(errors="surrogateescape").decode(errors="replace"))
         start, end = int(start_line), min(int(end_line or len(lines)), len(lines))
         if start > end:
             return Result(f"No lines in that range: {path} has {count(len(lines), 'line')}.")
@@ -60,7 +60,7 @@ class Files:
     def write_file(self, path: str, content: str) -> Result:
         before = self.read(path) if self.resolve(path).is_file() else ""
         self.write(path, content)
-        return Result(f"Wrote {path}.", flags=_suspicions(before, content))
+        return Result(f"Wrote {path}.", flags=suspicions(before, content))
 
     def edit_file(self, path: str, old_text: str, new_text: str) -> Result:
         text = self.read(path)
@@ -75,7 +75,7 @@ class Files:
         if old_text == new_text:
             raise Mistake(Fault.EDIT_MISS, "old_text has 1 match, but new_text is the same, so nothing would change.")
         self.write(path, text.replace(old_text, new_text))
-        return Result(f"Edited {path}.", flags=_suspicions(text, new_text))
+        return Result(f"Edited {path}.", flags=suspicions(text, new_text))
 
     def resolve(self, path: str) -> Path:
         if "\0" in path or len(path) > MAX_PATH_CHARS:
@@ -117,10 +117,10 @@ class Files:
             text = self.read(name)
         except (Mistake, OSError):
             return []
-        return [] if "\0" in text else [line.rstrip("\r\n") for line in _lines(text)]
+        return [] if "\0" in text else [line.rstrip("\r\n") for line in split_lines(text)]
 
 
-def _lines(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     """Split on line feeds alone, as editors and tracebacks count lines."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
@@ -148,7 +148,7 @@ def _why_absent(text: str, old_text: str) -> str:
     return "Read the file and copy the text exactly."
 
 
-def _suspicions(before: str, written: str) -> list[str]:
+def suspicions(before: str, written: str) -> list[str]:
     flags = []
     if written.count("\\n") >= 2 and "\n" not in written.strip() and written.strip() not in before:
         flags.append("escaped_newlines")

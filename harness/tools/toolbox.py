@@ -13,6 +13,7 @@ from harness.sandbox import Sandbox, Workspace
 from harness.suite import files_in
 from harness.text import clip, well_formed
 from harness.tools.files import Files
+from harness.tools.patch import apply_patch
 from harness.tools.result import Mistake, Result
 from harness.tools.validator import Tool, validate
 
@@ -76,6 +77,8 @@ class Toolbox:
         match name:
             case "finish":
                 return Result("Finished.", ends=EndReason(arguments["status"]))
+            case "apply_patch":
+                return apply_patch(self._files, arguments["patch"])
             case "run_command":
                 wanted = arguments.get("timeout_seconds", self._limits.max_command_seconds)
                 return self._run(arguments["command"], min(wanted, self._limits.max_command_seconds, seconds_left))

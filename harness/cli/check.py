@@ -1,0 +1,78 @@
+"""The check command."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from harness.cli.measure import config_argument
+from harness.errors import Exit
+from harness.text import count, printable
+
+if TYPE_CHECKING:
+    from harness.config import RunSettings
+    from harness.runner.check import Checked, Probe
+
+
+@click.command()
+@config_argument
+def check(config: Path) -> None:
+    """Try each configuration with one small tool call, and estimate the run."""
+    from harness.config import load_config
+    from harness.report.tables import Table
+    from harness.report.terminal import console, print_table
+    from harness.runner.check import check as run_check
+
+    settings = load_config(config)
+    checked = run_check(settings, config.parent)
+    header = ["Configuration", "Tool call", "Served tier", "TTFT, s", "Tokens/s", "Likely cost"]
+    print_table(
+        console(), Table("One request each", header, [_row(probe) for probe in checked.probes], words=(0, 1, 2))
+    )
+    for probe in checked.probes:
+        if trouble := probe.error or probe.problem:
+            click.echo(printable(f"{probe.name}: {trouble}"))
+    click.echo(f"Sandbox: {checked.sandbox}")
+    click.echo(_estimate(checked, settings.run))
+    if any(probe.error for probe in checked.probes):
+        sys.exit(Exit.INCOMPLETE)
+    sys.exit(Exit.FAILED if any(probe.problem for probe in checked.probes) else Exit.DONE)
+
+
+def _row(probe: "Probe") -> list[str]:
+    from harness.report.tables import UNKNOWN, number
+
+    label, turn = f"{probe.name} (simulated)" if probe.simulated else probe.name, probe.turn
+    if not turn:
+        return [label, "no answer", "", "", "", ""]
+    speed = "one burst" if turn.burst else number(turn.tokens_per_second, ",.0f")
+    status = "see below" if probe.problem else "ok"
+    return [
+        label,
+        status,
+        turn.served_tier or UNKNOWN,
+        number(turn.ttft_seconds, ".2f"),
+        speed,
+        _dollars(probe.cost_usd),
+    ]
+
+
+def _dollars(bounds: tuple[float, ...] | None) -> str:
+    return " to ".join(f"${bound:,.{0 if bound >= 10 else 2}f}" for bound in bounds) if bounds else "unknown"
+
+
+def _estimate(checked: "Checked", run: "RunSettings") -> str:
+    episodes = checked.tasks * run.trials * len(checked.probes)
+    costs = [probe.cost_usd for probe in checked.probes if probe.cost_usd]
+    times = [probe.seconds for probe in checked.probes if probe.seconds]
+    cost, length = "unknown", "unknown"
+    if len(costs) == len(checked.probes):
+        cost = _dollars(tuple(map(sum, zip(*costs, strict=True))))
+    if len(times) == len(checked.probes):
+        minutes = (max(sum(bounds) / 60 / min(run.concurrency, episodes), 1) for bounds in zip(*times, strict=True))
+        length = " to ".join(f"{bound:,.0f}" for bound in minutes) + " minutes"
+    return (
+        f"The run has {count(episodes, 'episode')}. Likely cost: {cost}. Likely length: {length}. "
+        "These are guesses from the tasks' sizes and one request; `budget_usd` sets a limit."
+    )
