@@ -102,6 +102,10 @@ class Turn(Usage):
     burst: bool = False
     cut: bool = False
     """The stream did not reach its end, so its time counts as waiting but gives no speed."""
+    lag_seconds: Amount | None = None
+    """How late the harness's own event loop may have stamped the first or the last content."""
+    max_lag_seconds: Amount | None = None
+    """Its longest stall at any time in the turn."""
     started_at: datetime | None = None
     model: str | None = None
     provider: str | None = None
@@ -149,6 +153,18 @@ class Episode(BaseModel):
         parts = (*(turn.cost_usd for turn in self.turns), *(attempt.cost_usd for attempt in self.failed_attempts))
         known = [cost for cost in parts if cost is not None]
         return self.cost_usd if self.cost_usd is not None else sum(known) if known else None
+
+
+class Load(BaseModel):
+    """One level of a speed test."""
+
+    config: str
+    prompt_tokens: int
+    concurrency: int
+    simulated: bool = False
+    seconds: Amount = 0
+    turns: list[Turn] = []
+    errors: list[str] = []
 
 
 class Exchange(BaseModel):

@@ -85,6 +85,13 @@ def open_run(folder: Path) -> Run:
     return Run(folder, info, validate(Config, info.config, str(path)))
 
 
+def check_writable(folder: Path) -> None:
+    """Before anything is spent on what will go there."""
+    nearest = next(path for path in (folder, *folder.resolve().parents) if os.path.exists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(f"{folder}: cannot be written. Choose another --out.")
+
+
 def write_whole(path: Path, text: str) -> None:
     """Readers see the old file or the new one, never half of either."""
     partial = path.with_name(f".{path.name}.partial")

@@ -1,8 +1,9 @@
 """Warnings: what was seen, why it matters and what helps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from harness.analysis.evidence import Evidence
+from harness.analysis.lag import Lag, lag_warning
 from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import ConfigSummary, Summary
 from harness.analysis.usertime import TaskMeans
@@ -13,10 +14,13 @@ from harness.text import count, listed
 def about_run(summary: Summary, evidence: Evidence, means: TaskMeans | None) -> Iterator[str]:
     user = summary.user
     if simulated := [config.name for config in summary.configs if config.simulated]:
-        yield f"Simulated: {listed(simulated)} ran on the mock. Their speeds and mistakes are only settings."
+        yield simulated_warning(simulated)
     for config in summary.configs:
         yield from _about_gaps(config)
         yield from _about_serving(config, evidence.config.configs.get(config.name))
+        rows = evidence.table[evidence.table.config == config.name]
+        in_flight = min(evidence.config.run.concurrency, len(evidence.table))
+        yield from filter(None, [lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight)])
     if means and (left_out := evidence.table.task.nunique() - summary.tasks):
         yield f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
     if summary.comparisons and summary.tasks < MIN_TASKS:
@@ -42,17 +46,25 @@ def _about_gaps(config: ConfigSummary) -> Iterator[str]:
         )
 
 
-def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[str]:
-    turns, asked = sum(config.served_tiers.values()), endpoint.tier if endpoint else None
-    for tier, number in config.served_tiers.items():
+def simulated_warning(names: list[str]) -> str:
+    return f"Simulated: {listed(names)} ran on the mock, whose speeds and mistakes are only settings."
+
+
+def about_tiers(name: str, asked: str | None, served: Mapping[str, int]) -> Iterator[str]:
+    turns = sum(served.values())
+    for tier, number in served.items():
         share = f"{number} of {count(turns, 'turn')}"
         if tier == "unknown" and not same_tier(asked, None):
-            yield f"{config.name}: asked for the {asked} tier, and on {share} the server did not say which it served."
+            yield f"{name}: asked for the {asked} tier, and on {share} the server did not say which it served."
         elif tier != "unknown" and asked != "auto" and not same_tier(tier, asked):
             yield (
-                f"{config.name}: asked for the {asked or 'standard'} tier, but {share} were served as {tier}. "
+                f"{name}: asked for the {asked or 'standard'} tier, but {share} were served as {tier}. "
                 "Its times and prices are those of what was served."
             )
+
+
+def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[str]:
+    yield from about_tiers(config.name, endpoint.tier if endpoint else None, config.served_tiers)
     if len(config.served_models) > 1:
         yield f"{config.name}: more than one model or host answered ({listed(config.served_models)}). Pin one."
     if dropped := config.deviations.get("history_dropped"):

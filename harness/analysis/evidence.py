@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from harness.analysis.lag import Lag
 from harness.config import Config
 from harness.records import Episode, Outcome, TaskInfo
 
@@ -35,6 +36,7 @@ class Row(NamedTuple):
     stream_seconds: float
     output_tokens: int
     output_seconds: float
+    lag: Lag
     ttfts: "array[float]"
     tallies: tuple[tuple[tuple[str, str], int], ...]
     """Counts of faults, flags, tiers, models and deviations, by kind and name."""
@@ -104,6 +106,7 @@ def _row(episode: Episode, hand_minutes: float | None) -> Row:
         stream_seconds=sum(turn.stream_seconds or 0 for turn in rated),
         output_tokens=sum(turn.output_tokens or 0 for turn in counted),
         output_seconds=sum(turn.seconds for turn in counted),
+        lag=Lag.of(turns),
         ttfts=array("d", (turn.ttft_seconds for turn in turns if turn.ttft_seconds is not None)),
         tallies=tuple(tallies.items()),
     )

@@ -9,6 +9,7 @@ import click
 from harness.cli.check import check
 from harness.cli.measure import demo, init, report, run
 from harness.cli.serve import mock
+from harness.cli.speed import speed
 from harness.cli.tasks import tasks
 from harness.errors import BreakevenError, Exit
 from harness.text import printable
@@ -35,7 +36,7 @@ def cli() -> None:
     """Rank LLM configurations by the minutes of your time that coding work takes."""
 
 
-for command in (demo, init, check, run, report, tasks, mock):
+for command in (demo, init, check, run, report, speed, tasks, mock):
     cli.add_command(command)
 
 

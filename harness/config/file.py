@@ -1,5 +1,6 @@
 """A whole config file."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal, Self
 
@@ -60,6 +61,10 @@ class Config(Settings):
     @property
     def baseline(self) -> str:
         return self.run.baseline or next(iter(self.configs))
+
+    def with_each_endpoint(self, changes: Callable[[EndpointConfig], Mapping[str, object]]) -> Self:
+        configs = {name: endpoint.model_copy(update=changes(endpoint)) for name, endpoint in self.configs.items()}
+        return self.model_copy(update={"configs": configs})
 
 
 def load_config(path: Path) -> Config:

@@ -30,6 +30,12 @@ class MockProfile(Settings):
     ttft_seconds: float = Field(0.8, ge=0)
     handshake_seconds: float = Field(0, ge=0)
     """Paid on every HTTP request, but only once on a WebSocket."""
+    prefill_tokens_per_second: float | None = Field(None, gt=0)
+    """With this, a longer prompt adds to ttft_seconds."""
+    max_batch: int | None = Field(None, ge=1)
+    """Requests beyond it queue."""
+    batch_slowdown: float = Field(0, ge=0)
+    """What each further request in the batch adds to a step's time, as a share of a lone request's."""
     solve_rate_routine: Share = 0.95
     solve_rate_hard: Share = 0.75
     give_up_share: Share = 0.3

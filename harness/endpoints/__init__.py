@@ -2,6 +2,7 @@
 
 from harness.endpoints.endpoint import Endpoint, Session
 from harness.endpoints.failures import EndpointError
+from harness.endpoints.lag import LagMonitor
 from harness.endpoints.reply import Call, Reply, Stop
 
-__all__ = ["Call", "Endpoint", "EndpointError", "Reply", "Session", "Stop"]
+__all__ = ["Call", "Endpoint", "EndpointError", "LagMonitor", "Reply", "Session", "Stop"]

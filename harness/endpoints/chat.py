@@ -15,6 +15,7 @@ _STOPS = {
     "content_filter": Stop.REFUSAL,
     "model_length": Stop.CONTEXT,
 }
+_RARE = ("finish_reason", "usage", "error")
 _REASONING_FIELDS = ("reasoning_content", "reasoning")
 
 
@@ -34,6 +35,8 @@ class ChatParser(Parser):
         choice = (event.get("choices") or [{}])[0]
         if delta := choice.get("delta"):
             self._on_delta(delta)
+        if "usage" not in event and "x_groq" not in event and "model" in self.facts and not any(map(choice.get, _RARE)):
+            return
         groq = event.get("x_groq") or {}
         reason = choice.get("finish_reason")
         usage = event.get("usage") or groq.get("usage") or choice.get("usage")
@@ -58,9 +61,11 @@ class ChatParser(Parser):
         self.end(Stop.END, closed=True)
 
     def _on_delta(self, delta: Json) -> None:
-        if len(delta) == 1 and "content" in delta:  # by far the commonest
-            self.add_text(self._text, delta["content"])
-            return
+        if len(delta) == 1:  # nearly every event, so worth a short cut
+            if "content" in delta:
+                return self.add_text(self._text, delta["content"])
+            if "tool_calls" in delta:
+                return self._on_calls(delta["tool_calls"])
         if fields := [name for name in _REASONING_FIELDS if isinstance(delta.get(name), str)]:
             self._reasoning_fields.update(fields)
             self.add_text(self._reasoning, delta[fields[0]] or delta[fields[-1]], visible=False)
@@ -71,8 +76,22 @@ class ChatParser(Parser):
         if refusal := delta.get("refusal"):
             self.add_text(self._text, refusal)
             self._extra["refused"] = True
-        for piece in delta.get("tool_calls") or ():
-            self._on_call(piece)
+        return self._on_calls(delta.get("tool_calls"))
+
+    def _on_calls(self, pieces: list[Json] | None) -> None:
+        for piece in pieces or ():
+            function, index = piece.get("function") or {}, piece.get("index")
+            only_arguments = len(piece) == 2 and len(function) == 1 and type(function.get("arguments")) is str
+            if (
+                only_arguments
+                and index is not None
+                and self._calls
+                and self._calls[-1][0] == index
+                and not self._renamed
+            ):
+                self.add_arguments(self._calls[-1][1], function["arguments"])  # the latest call simply goes on
+            else:
+                self._on_call(piece)
 
     def _on_detail(self, detail: Json) -> None:
         """OpenRouter streams each reasoning block in pieces, and wants it back whole."""

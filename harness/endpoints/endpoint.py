@@ -12,12 +12,14 @@ from harness.endpoints.chat import ChatConversation
 from harness.endpoints.conversation import Conversation
 from harness.endpoints.failures import EndpointError
 from harness.endpoints.http import HttpTransport
+from harness.endpoints.lag import LagMonitor
 from harness.endpoints.messages import MessagesConversation
 from harness.endpoints.parser import Parser, as_object
 from harness.endpoints.pricing import PriceList
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.endpoints.responses import ResponsesConversation
 from harness.endpoints.stopwatch import Inbox, receive
+from harness.endpoints.websocket import SocketTransport
 from harness.records import SIMULATED_MODEL, FailedAttempt
 from harness.text import excerpt, redact, well_formed
 
@@ -30,9 +32,9 @@ _BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_ran
 
 
 class Endpoint:
-    def __init__(self, config: EndpointConfig, secrets: Mapping[str, str]) -> None:
+    def __init__(self, config: EndpointConfig, secrets: Mapping[str, str], lag: LagMonitor) -> None:
         """`secrets` has the values of the configuration's environment variables."""
-        self.config = config
+        self.config, self.lag = config, lag
         self.prices = PriceList(config)
         self.http = HttpTransport(config, secrets)
         self.has_answered = False
@@ -53,6 +55,10 @@ class Endpoint:
     def session(self, tools: Iterable[Json], system: str, headers: Mapping[str, str] | None = None) -> "Session":
         return Session(self, CONVERSATIONS[self.config.api](self.config, tools, system), headers or {})
 
+    def is_hopeless(self, error: EndpointError) -> bool:
+        """Whether no later request would do better."""
+        return error.fatal or (not self.has_answered and error.kind in ("connection", "bad_request", "not_a_stream"))
+
     def hide_secrets(self, text: str) -> str:
         return redact(text, self._secrets)
 
@@ -65,11 +71,8 @@ class Session:
         self.conversation = conversation
         self.failed_attempts: list[FailedAttempt] = []
         self._endpoint, self._headers = endpoint, headers
-        self._socket = None
-        if endpoint.config.transport == "websocket":
-            from harness.endpoints.websocket import SocketTransport  # imports the openai SDK
-
-            self._socket = SocketTransport(endpoint.http.client, endpoint.config)
+        over_socket = endpoint.config.transport == "websocket"
+        self._socket = SocketTransport(endpoint.http.client, endpoint.config) if over_socket else None
 
     async def complete(self, seconds_left: float) -> Reply:
         """The model's next turn, added to the conversation. Raises EndpointError once retries are used up."""
@@ -85,6 +88,12 @@ class Session:
         if self._socket and verbatim and reply.stop is Stop.END and reply.id:
             self._socket.remember(reply.id, len(self.conversation.history))
         return reply
+
+    def restart(self, history: list[Json]) -> None:
+        """Go back to an earlier history, on the same connection."""
+        self.conversation.history = list(history)
+        if self._socket:
+            self._socket.forget()
 
     def _should_give_up(self, state: tenacity.RetryCallState) -> bool:
         config, error = self._endpoint.config, _error(state)
@@ -104,7 +113,7 @@ class Session:
 
     async def _attempt(self, seconds_left: float) -> Reply:
         endpoint, started_at = self._endpoint, datetime.now(UTC)
-        parser, inbox = self.conversation.parser(), Inbox(framed=self._socket is not None)
+        parser, inbox = self.conversation.parser(), Inbox(endpoint.lag.one_at_a_time, framed=self._socket is not None)
         try:
             exchange = (self._socket or endpoint.http).exchange(self.conversation.body(), self._headers, inbox)
             await receive(exchange, inbox, parser, endpoint.config, seconds_left)
@@ -138,6 +147,10 @@ class Session:
 
     def _complete_record(self, reply: Reply, parser: Parser, inbox: Inbox, started_at: datetime) -> None:
         turn, prices = reply.turn, self._endpoint.prices
+        stamps = parser.timeline.first_and_last
+        turn.max_lag_seconds, turn.lag_seconds = self._endpoint.lag.during(
+            inbox.sent_at, inbox.sent_at + turn.seconds, stamps
+        )
         turn.started_at, reply.id = started_at, turn.request_id
         turn.request_id = inbox.headers.get("x-request-id") or inbox.headers.get("request-id") or turn.request_id
         turn.cost_usd = prices.cost(turn, turn.served_tier, started_at)

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
 from importlib import import_module
 from typing import Any
@@ -17,6 +17,7 @@ from harness.endpoints.failures import EndpointError, classify
 from harness.endpoints.reply import Json
 from harness.endpoints.stopwatch import Inbox
 
+_PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
 _inbox: ContextVar[Inbox] = ContextVar("inbox")
 
 
@@ -48,16 +49,17 @@ class HttpTransport:
         async with httpx2.AsyncClient(transport=nowhere, trust_env=False) as pool:
             with _without_sdk_variables(keep=False, keep_proxies=False):
                 copy = self.client.with_options(http_client=pool)
-            async with self._request(copy, body, {}) as response:
-                await response.read()
+            await (await self._post(copy, body, {})).aread()
 
     async def exchange(self, body: Json, headers: Mapping[str, str], inbox: Inbox) -> None:
         _inbox.set(inbox)
         try:
-            async with self._request(self.client, body, headers) as response:
+            async with aclosing(await self._post(self.client, body, headers)) as response:
                 inbox.connected, inbox.headers = True, response.headers
+                # The stream itself, unless it needs decoding: each layer above it costs time on every token.
+                chunks: Any = response.aiter_bytes() if "content-encoding" in response.headers else response.stream
                 # To the very end, or the connection is closed and the next turn pays for a new one.
-                async for data in response.iter_bytes():
+                async for data in chunks:
                     if not inbox.put(data):
                         break
         except self._sdk.APIStatusError as error:
@@ -68,16 +70,18 @@ class HttpTransport:
                 raise EndpointError("dropped", f"the connection broke in mid-stream ({cause(error)})") from None
             raise EndpointError("connection", f"cannot reach {self._config.url} ({cause(error)})") from None
 
-    def _request(self, client: Any, body: Json, headers: Mapping[str, str]) -> Any:
-        # The body goes in as extra_body, which wins over the typed arguments and skips their checks.
-        common = {"model": body["model"], "stream": True, "extra_body": body, "extra_headers": headers}
-        match self._config.api:
-            case "anthropic":
-                limit = body.get("max_tokens", self._sdk.omit)
-                return client.messages.with_streaming_response.create(messages=[], max_tokens=limit, **common)
-            case "openai-responses":
-                return client.responses.with_streaming_response.create(**common)
-        return client.chat.completions.with_streaming_response.create(messages=[], **common)
+    async def _post(self, client: Any, body: Json, headers: Mapping[str, str]) -> httpx2.Response:
+        # Not the typed methods, which walk and encode the whole history in Python on every turn.
+        stream = await client.post(
+            _PATHS[self._config.api],
+            content=orjson.dumps(body),
+            options={"headers": headers},
+            cast_to=object,
+            stream=True,
+            stream_cls=self._sdk.AsyncStream[object],
+        )
+        response: httpx2.Response = stream.response
+        return response
 
     async def close(self) -> None:
         await self.client.close()

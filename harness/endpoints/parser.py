@@ -81,15 +81,15 @@ class Parser(ABC):
         """Fill in the text, reasoning and parts."""
 
     def feed(self, name: bytes, data: bytes, at: float) -> None:
-        if self.closed or not (data := data.strip()):
+        if self.closed:
             return
         self.timeline.now = at
         try:
-            if data == b"[DONE]":
-                self.end(self.stop or self.deviate("no_stop_reason", Stop.END), closed=True)
-                return
-            event = self._decode(name, data)
-            if event is None:
+            try:
+                event = orjson.loads(data)
+            except ValueError:
+                event = None
+            if type(event) is not dict and (event := self._decode_unusual(name, data.strip())) is None:
                 return
             if name == b"error" or isinstance(event, list) or event.get("error") or event.get("type") == "error":
                 raise classify(event)
@@ -104,12 +104,12 @@ class Parser(ABC):
         except _MISSHAPEN:
             raise EndpointError("malformed", f"an event makes no sense: {data.decode(errors='replace')}") from None
 
-    def _decode(self, name: bytes, data: bytes) -> Any:
+    def _decode_unusual(self, name: bytes, data: bytes) -> Any:
+        if data == b"[DONE]":
+            self.end(self.stop or self.deviate("no_stop_reason", Stop.END), closed=True)
+        if data in (b"", b"[DONE]"):
+            return None
         if data.startswith((b"{", b"[")):
-            try:
-                return orjson.loads(data)
-            except ValueError:
-                pass
             try:  # more lenient: a delta may hold half of a surrogate pair
                 return json.loads(data.decode(errors="replace"), strict=False)
             except ValueError:
@@ -156,8 +156,9 @@ class Parser(ABC):
             self._call_is_last = True
 
     def add_arguments(self, call: CallBuffer, fragment: Any) -> None:
-        if fragment := self._arguments_text(fragment):
-            self.add_text(call.fragments, fragment)
+        if text := fragment if type(fragment) is str else self._arguments_text(fragment):
+            call.fragments.append(text)
+            self.timeline.add(len(text), True)
             self._call_is_last = True
 
     def set_arguments(self, call: CallBuffer, whole: Any) -> None:

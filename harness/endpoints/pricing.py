@@ -17,6 +17,10 @@ class PriceList:
         """For the tier that the configuration asks for."""
         return self.cost(Usage(input_tokens=1, output_tokens=1), self._config.tier) is not None
 
+    @cached_property
+    def _is_unlisted(self) -> bool:
+        return self._listed_price(Usage(input_tokens=1, output_tokens=1), None, None) is None
+
     def cost(self, usage: Usage, served_tier: str | None, at: datetime | None = None) -> float | None:
         config = self._config
         if usage.input_tokens is None or usage.output_tokens is None:
@@ -28,6 +32,8 @@ class PriceList:
             prices = config.standard_prices if same_tier(served_tier, None) else None
         if prices:
             return _own_price(usage, prices)
+        if self._is_unlisted:
+            return None
         if served_tier is None and not same_tier(config.tier, None):
             return None  # the server did not say which of two prices applies
         return self._listed_price(usage, served_tier, at)

@@ -24,7 +24,8 @@ _USAGE_SECONDS = 5
 class Inbox:
     """Where a transport puts what it receives."""
 
-    def __init__(self, *, framed: bool = False) -> None:
+    def __init__(self, parsing: asyncio.Lock, *, framed: bool = False) -> None:
+        self._parsing = parsing
         self.sent_at = time.perf_counter()
         self.connected = False
         self.headers: Mapping[str, str] = {}
@@ -45,6 +46,10 @@ class Inbox:
         return self._last_at if self.chunks or self.size > MAX_STREAM_BYTES else time.perf_counter()
 
     async def drain(self, parser: Parser, *, final: bool) -> None:
+        async with self._parsing:
+            await self._drain(parser, final)
+
+    async def _drain(self, parser: Parser, final: bool) -> None:
         pause_at = time.perf_counter() + _SLICE_SECONDS
         # Only what is there now, or a flood would keep the limits from being looked at.
         for _ in range(len(self.chunks)):
@@ -95,8 +100,8 @@ def _should_cut(inbox: Inbox, parser: Parser, config: EndpointConfig, seconds_le
             _CLOSE_SECONDS if parser.closed else _USAGE_SECONDS
         )
     # Pings are not progress.
-    silence = inbox.parsed_until - (timeline.content.last_at if timeline.content else inbox.sent_at)
-    generating = timeline.content is not None and silence < (inbox.parsed_until - inbox.sent_at) / 2
+    silence = inbox.parsed_until - max((inbox.sent_at, *timeline.first_and_last))
+    generating = timeline.chars > 0 and silence < (inbox.parsed_until - inbox.sent_at) / 2
     if silence > config.stall_seconds or (too_much and not generating):
         raise EndpointError("stalled", f"the stream gave no content for {silence:.3g} seconds")
     if too_much or elapsed >= seconds_left:

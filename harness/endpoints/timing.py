@@ -1,6 +1,8 @@
 """From the moments at which content arrived to a turn's figures. What cannot be measured is None."""
 
 from dataclasses import dataclass
+from itertools import takewhile
+from operator import itemgetter
 from typing import Any
 
 from harness.records import Usage
@@ -16,18 +18,18 @@ SUMMARY_CHARS_A_TOKEN = 2
 class Span:
     first_at: float
     last_at: float
-    first_chars: int = 0
-    first_events: int = 0
-    chars: int = 0
-    events: int = 0
+    first_chars: int
+    first_events: int
+    chars: int
+    events: int
 
-    def add(self, at: float, chars: int) -> None:
-        self.last_at = at
-        self.chars += chars
-        self.events += 1
-        if at == self.first_at:
-            self.first_chars += chars
-            self.first_events += 1
+    @classmethod
+    def of(cls, arrivals: list[tuple[float, int, bool]]) -> "Span | None":
+        if not arrivals:
+            return None
+        first = list(takewhile(lambda arrival: arrival[0] == arrivals[0][0], arrivals))
+        first_chars, chars = (sum(map(itemgetter(1), part)) for part in (first, arrivals))
+        return cls(arrivals[0][0], arrivals[-1][0], first_chars, len(first), chars, len(arrivals))
 
     def first_share(self, tokens: int | None) -> float:
         """The share of the tokens that came in the first read, and so were generated before the clock started."""
@@ -41,35 +43,34 @@ class Timeline:
         self.now = 0.0
         """When the event that is being parsed arrived."""
         self.ended_at = 0.0
-        self.content: Span | None = None
-        self.visible: Span | None = None
+        self.chars = 0
         self.hid_reasoning = False
         """The model reasoned, and the stream had a summary of that or nothing."""
+        self._arrivals: list[tuple[float, int, bool]] = []
 
     @property
-    def chars(self) -> int:
-        return self.content.chars if self.content else 0
+    def first_and_last(self) -> tuple[float, ...]:
+        """When content began and when it last came; empty if there has been none."""
+        return (self._arrivals[0][0], self._arrivals[-1][0]) if self._arrivals else ()
 
     def add(self, chars: int, visible: bool) -> None:
-        self.content = self.content or Span(self.now, self.now)
-        self.content.add(self.now, chars)
-        if visible:
-            self.visible = self.visible or Span(self.now, self.now)
-            self.visible.add(self.now, chars)
+        self.chars += chars
+        self._arrivals.append((self.now, chars, visible))
 
     def figures(self, sent_at: float, usage: Usage, cut: bool) -> dict[str, Any]:
         """Fields of a Turn."""
-        seconds = max(self.ended_at, self.content.last_at if self.content else 0, sent_at) - sent_at
+        seconds = max(self.ended_at, sent_at, *self.first_and_last) - sent_at
         figures: dict[str, Any] = {"seconds": seconds, "cut": cut}
         if cut:
             return figures
+        content, visible = Span.of(self._arrivals), Span.of(list(filter(itemgetter(2), self._arrivals)))
         if usage.output_tokens and seconds:
             figures["effective_tokens_per_second"] = usage.output_tokens / seconds
-        if self.content:
-            figures["ttft_seconds"] = self.content.first_at - sent_at
-        if self.visible:
-            figures["first_visible_seconds"] = self.visible.first_at - sent_at
-        span, tokens = self._streamed(usage)
+        if content:
+            figures["ttft_seconds"] = content.first_at - sent_at
+        if visible:
+            figures["first_visible_seconds"] = visible.first_at - sent_at
+        span, tokens = self._streamed(usage, content, visible)
         if span:
             duration, share = span.last_at - span.first_at, span.first_share(tokens)
             figures["burst"] = duration < BURST_SECONDS or share > BURST_SHARE
@@ -82,10 +83,10 @@ class Timeline:
                 }
         return figures
 
-    def _streamed(self, usage: Usage) -> tuple[Span | None, int | None]:
+    def _streamed(self, usage: Usage, content: Span | None, visible: Span | None) -> tuple[Span | None, int | None]:
         """A span and a count of tokens that cover the same output."""
         output, reasoning = usage.output_tokens, usage.reasoning_tokens
-        reasoning_chars = self.chars - (self.visible.chars if self.visible else 0)
+        reasoning_chars = self.chars - (visible.chars if visible else 0)
         if not self.hid_reasoning and reasoning_chars >= SUMMARY_CHARS_A_TOKEN * (reasoning or 0):
-            return self.content, output
-        return self.visible, None if output is None or reasoning is None else output - reasoning
+            return content, output
+        return visible, None if output is None or reasoning is None else output - reasoning

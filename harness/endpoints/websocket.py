@@ -1,15 +1,18 @@
-"""Responses over one WebSocket for a whole episode."""
+"""Responses over one WebSocket for a whole episode.
+
+The SDK supplies the headers, but aiohttp carries the frames: the SDK's own socket takes several times as long over
+each one, which at 1,000 tokens/s would show in the figures.
+"""
 
 import asyncio
-import contextlib
 import re
 import time
+import urllib.request
 from collections.abc import Mapping
 from typing import Any
 
-import openai
+import aiohttp
 import orjson
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from harness.config import EndpointConfig
 from harness.endpoints.failures import EndpointError, classify
@@ -18,60 +21,81 @@ from harness.endpoints.reply import Json
 from harness.endpoints.stopwatch import MAX_STREAM_BYTES, Inbox
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed", "response.done", "error")
-_MAY_BE_LAST = re.compile(b"|".join(re.escape(f'"{name}"'.encode()) for name in _LAST_EVENTS))
+_MAY_BE_LAST = re.compile(rb'"(?:response\.(?:completed|incomplete|failed|done)|error)"')
+_FRAMES = (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY)
 
 
 class SocketTransport:
     def __init__(self, client: Any, config: EndpointConfig) -> None:
-        self._client, self._config = client, config
-        self._socket: Any = None
+        self._config = config
+        headers = {**client.auth_headers, **client.default_headers}
+        self._headers = {name: value for name, value in headers.items() if isinstance(value, str)}
+        self._session: aiohttp.ClientSession | None = None
+        self._socket: aiohttp.ClientWebSocketResponse[Any] | None = None
         self._held: tuple[str, int] | None = None
         """The last response that the server remembers, and how many items of the history that covers."""
 
     async def exchange(self, body: Json, headers: Mapping[str, str], inbox: Inbox) -> None:
         held, self._held = self._held, None
         request = {"type": "response.create", **{key: value for key, value in body.items() if key != "stream"}}
-        if held and self._socket:
+        if held:
             request |= {"previous_response_id": held[0], "input": body["input"][held[1] :]}
-        message = orjson.dumps(request).decode()
+        message = orjson.dumps(request)
         inbox.sent_at = time.perf_counter()  # a user waits for the handshake too
+        reused = self._socket is not None
         try:
-            self._socket = self._socket or await self._connect(headers)
+            socket = self._socket = self._socket or await self._connect(headers)
             inbox.connected = True
-            await self._socket.send_raw(message)
-            while inbox.put(frame := await self._socket.recv_bytes()) and not _is_last(frame):
-                pass
-        except InvalidStatus as refusal:
-            response = refusal.response
-            inbox.connected = True
-            sent = {name.lower(): value for name, value in response.headers.raw_items()}
-            raise classify(decoded(bytes(response.body or b"")), response.status_code, sent) from None
-        except (WebSocketException, openai.OpenAIError, OSError, ValueError) as error:
-            if not inbox.connected:
-                raise EndpointError(
-                    "connection", f"cannot open a WebSocket to {self._config.url} ({cause(error)})"
-                ) from None
-            # Closing an idle socket is routine, and no reason to back off.
-            pause = 0.001 if isinstance(error, ConnectionClosed) and held and not inbox.size else None
-            raise EndpointError("dropped", f"the WebSocket closed ({error})", retry_after=pause) from None
+            await socket.send_frame(message, aiohttp.WSMsgType.TEXT)
+            while (frame := await socket.receive()).type in _FRAMES:
+                if not inbox.put(frame.data) or _is_last(frame.data):
+                    return
+            reason = f"code {socket.close_code} {frame.extra or ''}".strip()
+        except (aiohttp.ClientError, OSError) as error:
+            reason = cause(error)
+        if not inbox.connected:
+            raise EndpointError("connection", f"cannot open a WebSocket to {self._config.url} ({reason})")
+        # Closing an idle socket is routine, and no reason to back off.
+        pause = 0.001 if reused and not inbox.size else None
+        raise EndpointError("dropped", f"the WebSocket closed ({reason})", retry_after=pause)
 
-    async def _connect(self, headers: Mapping[str, str]) -> Any:
-        options = {"max_size": MAX_STREAM_BYTES, "compression": None, "close_timeout": 1, "open_timeout": None}
-        options |= {"ping_timeout": None, **({"proxy": None} if self._config.is_local else {})}
-        async with asyncio.timeout(self._config.connect_seconds):
-            return await self._client.responses.connect(
-                extra_headers=headers, websocket_connection_options=options
-            ).enter()
+    async def _connect(self, headers: Mapping[str, str]) -> "aiohttp.ClientWebSocketResponse[Any]":
+        config = self._config
+        direct = config.is_local or urllib.request.proxy_bypass(config.host or "")
+        self._session = aiohttp.ClientSession(middlewares=[_explain_refusal], timeout=aiohttp.ClientTimeout())
+        async with asyncio.timeout(config.connect_seconds):
+            return await self._session.ws_connect(
+                f"{config.url}/responses",
+                headers={**self._headers, **headers},
+                proxy=None if direct else urllib.request.getproxies().get(config.url.partition(":")[0]),
+                timeout=aiohttp.ClientWSTimeout(ws_close=1),
+                max_msg_size=MAX_STREAM_BYTES,
+                decode_text=False,
+            )
 
     def remember(self, response_id: str, items: int) -> None:
         """The server holds the history so far, so the next turn can send only what is new."""
         self._held = response_id, items
 
+    def forget(self) -> None:
+        self._held = None
+
     async def close(self) -> None:
-        socket, self._socket, self._held = self._socket, None, None
+        socket, session = self._socket, self._session
+        self._socket = self._session = self._held = None
         if socket:
-            with contextlib.suppress(WebSocketException, OSError):
-                await socket.close()
+            await socket.close()
+        if session:
+            await session.close()
+
+
+async def _explain_refusal(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """Left alone, aiohttp would drop a refusal's body, and follow a redirect with the key."""
+    response = await send(request)
+    if response.status < 300:
+        return response
+    headers = {name.lower(): value for name, value in response.headers.items()}
+    raise classify(decoded(await response.read()), response.status, headers)
 
 
 def _is_last(frame: bytes) -> bool:

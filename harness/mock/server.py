@@ -1,9 +1,8 @@
 """The mock's face on the network: three streaming APIs and the Responses WebSocket, paced in real time."""
 
-import asyncio
 import contextlib
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping, Sequence
 
 import orjson
 from aiohttp import web
@@ -11,6 +10,7 @@ from aiohttp import web
 from harness.config import MockProfile
 from harness.errors import UsageError
 from harness.mock.answers import Answerer, Refusal
+from harness.mock.pacing import Batch
 from harness.mock.process import SEED_HEADER
 from harness.mock.wire import ENCODERS, Answer, Json
 from harness.suite import Task
@@ -21,6 +21,7 @@ MAX_REQUEST_BYTES = 2**26
 class Mock:
     def __init__(self, profiles: Mapping[str, MockProfile], tasks: Sequence[Task], seed: int = 0) -> None:
         self._answerer = Answerer(profiles, tasks, seed)
+        self._batches = {name: Batch(profile) for name, profile in self._answerer.profiles.items()}
 
     def app(self) -> web.Application:
         app = web.Application(client_max_size=MAX_REQUEST_BYTES)
@@ -42,14 +43,15 @@ class Mock:
                     raise Refusal(400, "stream_required", "This server only streams. Set `stream` to true.")
                 answer, profile = self._answerer.answer(body, request.headers.get(SEED_HEADER))
             received += profile.handshake_seconds
-            await _refuse_if_rejected(api, answer, profile, received)
+            await self._refuse_if_rejected(api, answer, received)
         except Refusal as refusal:
             return web.json_response(refusal.event, status=refusal.status)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
-            async for events in _paced(api, answer, profile, received):
-                await response.write(b"".join(_frame(event) for event in events))
+            async with self._paced(api, answer, received) as writes:
+                async for events in writes:
+                    await response.write(b"".join(map(_frame, events)))
             await response.write_eof(b"data: [DONE]\n\n" if api == "chat/completions" else b"")
         return response
 
@@ -66,16 +68,31 @@ class Mock:
                         body = _continued(orjson.loads(message.data), held)
                         answer, profile = self._answerer.answer(body, request.headers.get(SEED_HEADER))
                     received, is_first = received + is_first * profile.handshake_seconds, False
-                    await _refuse_if_rejected("responses", answer, profile, received)
+                    await self._refuse_if_rejected("responses", answer, received)
                 except Refusal as refusal:
                     await socket.send_json({**refusal.event, "status": refusal.status})
                     continue
-                async for events in _paced("responses", answer, profile, received):
-                    for event in events:
-                        await socket.send_frame(orjson.dumps(event), web.WSMsgType.TEXT)
+                async with self._paced("responses", answer, received) as writes:
+                    async for events in writes:
+                        for event in events:
+                            await socket.send_frame(orjson.dumps(event), web.WSMsgType.TEXT)
                 response = events[-1]["response"]
                 held = {response["id"]: body["input"] + response["output"]}
         return socket
+
+    def _paced(self, api: str, answer: Answer, received: float) -> "contextlib.aclosing[AsyncGenerator[list[Json]]]":
+        """Closed on leaving, so that a client which hangs up gives back its place in the batch."""
+        return contextlib.aclosing(
+            self._batches[answer.model].paced(ENCODERS[api](answer), answer.input_tokens, received)
+        )
+
+    async def _refuse_if_rejected(self, api: str, answer: Answer, received: float) -> None:
+        if answer.step.ending == "rejected" and api != "messages":  # Messages has a stop reason for this
+            async with self._paced(api, answer, received) as writes:
+                async for _ in writes:  # the call takes as long to generate, though none of it is sent
+                    pass
+            generation = " ".join(answer.step.calls[0])
+            raise Refusal(400, "tool_use_failed", "The tool call did not parse.", failed_generation=generation)
 
 
 @contextlib.contextmanager
@@ -92,30 +109,6 @@ def _continued(body: Json, held: dict[str, list[Json]]) -> Json:
         raise Refusal(400, "previous_response_not_found", "That response is not held on this connection.")
     new = [{"role": "user", "content": new}] if isinstance(new, str) else new
     return {**body, "input": held.get(previous or "", []) + new}
-
-
-async def _refuse_if_rejected(api: str, answer: Answer, profile: MockProfile, received: float) -> None:
-    if answer.step.ending == "rejected" and api != "messages":  # Messages has a stop reason for this
-        ended = received + profile.ttft_seconds + answer.output_tokens / profile.tokens_per_second
-        await asyncio.sleep(ended - time.perf_counter())
-        generation = " ".join(answer.step.calls[0])
-        raise Refusal(400, "tool_use_failed", "The tool call did not parse.", failed_generation=generation)
-
-
-async def _paced(api: str, answer: Answer, profile: MockProfile, received: float) -> AsyncIterator[list[Json]]:
-    """The events that are due. Times are reckoned from the request, so lateness never adds up."""
-    due: list[Json] = []
-    next_at = received + profile.ttft_seconds
-    for is_token, event in ENCODERS[api](answer):
-        if is_token:
-            if next_at > time.perf_counter() or len(due) >= 64:
-                if due:
-                    yield due
-                    due = []
-                await asyncio.sleep(next_at - time.perf_counter())
-            next_at += 1 / profile.tokens_per_second
-        due.append(event)
-    yield due
 
 
 def _frame(event: Json) -> bytes:

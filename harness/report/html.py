@@ -12,9 +12,12 @@ def _finalize(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def render_html(summary: Summary) -> str:
-    templates = Environment(
+def templates() -> Environment:
+    return Environment(
         loader=PackageLoader("harness.report"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
     )
+
+
+def render_html(summary: Summary) -> str:
     longest = max(summary.by_hand_minutes, *(config.user_minutes or 0 for config in summary.configs))
-    return templates.get_template("report.html").render(summary=summary, tables=tables, longest=longest)
+    return templates().get_template("report.html").render(summary=summary, tables=tables, longest=longest)

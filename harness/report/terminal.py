@@ -35,6 +35,11 @@ def print_table(screen: Console, table: tables.Table) -> None:
     screen.print(plain(table.title, "bold"), grid, *map(plain, table.notes), "", sep="\n")
 
 
+def print_warnings(screen: Console, warnings: list[str]) -> None:
+    for warning in warnings:
+        screen.print(plain("Warning: ", "yellow") + plain(warning), soft_wrap=not screen.is_terminal)
+
+
 def print_summary(summary: Summary) -> None:
     screen = console()
     wrap = not screen.is_terminal
@@ -43,7 +48,6 @@ def print_summary(summary: Summary) -> None:
             if table.rows:
                 print_table(screen, table)
     screen.print(plain(summary.verdict, "bold"), "", sep="\n", soft_wrap=wrap)
-    for warning in summary.warnings:
-        screen.print(plain("Warning: ", "yellow") + plain(warning), soft_wrap=wrap)
+    print_warnings(screen, summary.warnings)
     if summary.tasks:
         screen.print(plain(tables.assumptions(summary), "dim"), soft_wrap=wrap)

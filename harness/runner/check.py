@@ -10,9 +10,8 @@ from harness.agent.prompts import SYSTEM
 from harness.config import Config, EndpointConfig, same_tier
 from harness.endpoints import Endpoint, EndpointError, Reply
 from harness.records import Turn, Usage
-from harness.runner.connect import connected, read_secrets
+from harness.runner.connect import connected, read_secrets, run_to_end
 from harness.runner.preflight import check_budget, sandbox_for
-from harness.runner.run import run_to_end
 from harness.suite import Task, load_suite
 from harness.text import excerpt
 from harness.tools import Mistake, leaked_calls, validate
@@ -67,12 +66,10 @@ def check(config: Config, base: Path) -> Checked:
     tasks = load_suite(config.run.tasks, base)
     sandbox = sandbox_for(config, base, [task.folder for task in tasks])
     # One retry is enough to tell, and spares the user a long back-off.
-    hasty = {
-        name: one.model_copy(update={"max_retries": min(one.max_retries, 1)}) for name, one in config.configs.items()
-    }
+    hasty = config.with_each_endpoint(lambda endpoint: {"max_retries": min(endpoint.max_retries, 1)})
 
     async def probe_all() -> list[Probe]:
-        async with connected(config.model_copy(update={"configs": hasty}), secrets, []) as endpoints:
+        async with connected(hasty, secrets, []) as endpoints:
             # In turn: a server that answers one request at a time would make the later ones look slow.
             return [await _probe(name, endpoint, tasks, config) for name, endpoint in endpoints.items()]
 

@@ -2,29 +2,25 @@
 
 import asyncio
 import platform
-from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
 
 from harness.agent import agent_hash
 from harness.combine import differences
 from harness.config import Config
 from harness.errors import UsageError
 from harness.records import Outcome, RunInfo
-from harness.runner.connect import connected, read_secrets
+from harness.runner.connect import connected, read_secrets, run_to_end
 from harness.runner.events import Events
 from harness.runner.plan import blocks
 from harness.runner.preflight import check_budget, expected_tests, sandbox_for
 from harness.runner.schedule import Scheduler
 from harness.store import RunWriter, open_run
 from harness.suite import Task, load_suite
-
-Result = TypeVar("Result")
 
 
 @dataclass
@@ -61,17 +57,6 @@ def execute(config: Config, base: Path, out: Path, events: Events) -> None:
                 await Scheduler(config, endpoints, expected, sandbox, writer, events, stored.spent_usd).run(pending)
 
         run_to_end(measure())
-
-
-def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:  # a notebook has a loop of its own
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, work).result()
-    return asyncio.run(work)
 
 
 def _describe(config: Config, tasks: list[Task], sandbox: str) -> RunInfo:

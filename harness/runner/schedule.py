@@ -69,9 +69,7 @@ class Scheduler:
         error = finished.error
         self._errors_in_a_row[name] = self._errors_in_a_row[name] + 1 if error else 0
         hopeless = self._errors_in_a_row[name] >= MAX_ERRORS_IN_A_ROW
-        if isinstance(error, EndpointError):
-            never_worked = not self.endpoints[name].has_answered
-            hopeless |= error.fatal or (never_worked and error.kind in ("connection", "bad_request", "not_a_stream"))
+        hopeless |= isinstance(error, EndpointError) and self.endpoints[name].is_hopeless(error)
         if hopeless and name not in self._stopped:
             self._stopped.add(name)
             self.events.notice(f"Stopped {name}: {finished.episode.error}")

@@ -56,6 +56,7 @@ class Sandbox:
     """Caps and a clean environment, but no walls. Subclasses add those."""
 
     name = "none"
+    may_fork = True
 
     def __init__(self, view: View) -> None:
         self.view = view
@@ -131,7 +132,7 @@ class Sandbox:
 
     def _forks_work(self, workspace: Workspace, environment: dict[str, str]) -> bool:
         """Some security policies let bubblewrap make namespaces, but no other program join them."""
-        if not self.walls(workspace):
+        if not (self.may_fork and self.walls(workspace)):
             return False
         try:
             with contextlib.closing(ForkServer("import os\nmain = lambda: os.write(1, b'ok')", environment)) as probe:

@@ -103,6 +103,11 @@ def test_a_refused_handshake_gives_its_cause(over_socket):
     assert "HTTP 401: Bad key" in run.episode.error
 
 
+def test_a_redirect_is_not_followed(over_socket):
+    run, _ = over_socket(refuse=HTTPStatus.TEMPORARY_REDIRECT, exit_code=3)
+    assert run.episode.failed_attempts[0].kind == "redirect"
+
+
 def test_on_the_mock_the_handshake_is_paid_once_and_the_work_is_the_same(calc, tmp_path):
     def run(transport):
         mock = {**INSTANT, "handshake_seconds": 0.3, "fault_rate": 0.4}

@@ -1,0 +1,1 @@
+"""Timing accuracy and overhead, beside other clients in the same run. See docs/performance.md."""

@@ -1,0 +1,159 @@
+"""python -m benchmarks [PART]... [--peers PYTHON]"""
+
+import json
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from benchmarks.clients.breakeven import settings
+from benchmarks.job import Job, Measured
+from benchmarks.verification import verification_seconds
+from harness.sandbox import cores
+
+ROOT = Path(__file__).resolve().parents[1]
+APIS = ("chat/completions", "responses", "messages", "websocket")
+CLIENTS = {
+    "breakeven": ["breakeven"],
+    "bare aiohttp": ["plain", "bare"],
+    "typed SDK": ["plain", "typed"],
+    "Inspect AI": ["inspect_peer"],
+    "GuideLLM": ["guidellm_peer"],
+}
+PEERS = {"Inspect AI": "inspect", "GuideLLM": "guidellm"}
+# With cached bytecode, as after any first use. The peers must look for nothing online.
+ENVIRONMENT = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "HF_HUB_OFFLINE": "1"}
+Row = list[str]
+
+
+class Bench:
+    def __init__(self, url: str, peers: Path, episodes: int) -> None:
+        self.url, self.peers, self.episodes = url, peers, episodes
+
+    def clients(self, peer: str | None) -> list[str]:
+        installed = peer and self.peers.with_name(PEERS[peer]).exists()
+        return ["breakeven", "bare aiohttp", "typed SDK", *([peer] if peer and installed else [])]
+
+    def measure(self, client: str, job: Job) -> Measured:
+        module, *more = CLIENTS[client]
+        python = self.peers if client in PEERS else sys.executable
+        command = [str(python), "-m", f"benchmarks.clients.{module}", json.dumps(asdict(job)), *more]
+        measured = Measured(**json.loads(subprocess.check_output(command, cwd=ROOT, env=ENVIRONMENT).splitlines()[-1]))
+        if len(measured.turns) != job.episodes * job.turns:
+            raise click.ClickException(f"{client} took {len(measured.turns)} turns, not {job.episodes * job.turns}.")
+        return measured
+
+    def accuracy(self) -> Iterator[Row]:
+        yield ["Load", "API", "Client", "Streams live", "TTFT error, ms", "Rate error", "Rate error, p95", "Warned"]
+        for streams, rate in ((32, 1000), (8, 3000)):
+            for api in APIS:
+                job = Job(
+                    self.url,
+                    api,
+                    rate,
+                    tokens=rate // 2,
+                    turns=6,
+                    commands=1,
+                    concurrency=streams,
+                    episodes=2 * streams,
+                )
+                for client in self.clients("GuideLLM" if api == APIS[0] else None):
+                    yield [f"{streams} x {rate}", api, client, *self._errors(self.measure(client, job))]
+
+    def _errors(self, measured: Measured) -> Row:
+        with urllib.request.urlopen(f"{self.url}/truth") as response:
+            notes = json.load(response)
+        pairs = [(notes[name[-8:]], ttft or 0, rate or 0) for name, ttft, rate in measured.turns]
+        ttft = statistics.median(abs(ttft - truth["ttft"]) for truth, ttft, _ in pairs)
+        rates = statistics.quantiles([abs(rate / truth["rate"] - 1) for truth, _, rate in pairs], n=20)
+        # How many requests the server had open as each first token went out.
+        spans = [(truth["first"] - truth["ttft"], truth["last"]) for truth, _, _ in pairs]
+        live = statistics.median(sum(start <= truth["first"] <= end for start, end in spans) for truth, _, _ in pairs)
+        return [
+            f"{live:.0f}",
+            f"{1000 * ttft:.1f}",
+            f"{rates[9]:.2%}",
+            f"{rates[18]:.2%}",
+            "yes" * bool(measured.warnings),
+        ]
+
+    def overhead(self) -> Iterator[Row]:
+        yield ["Client", "CPU a turn, ms", "Times breakeven's"]
+        job = Job(self.url, APIS[0], rate=0, tokens=200, turns=10, commands=0, concurrency=16, episodes=64)
+        own = 0.0
+        for client in self.clients("Inspect AI"):
+            cpu = statistics.median(self.measure(client, job).cpu_seconds for _ in range(3)) / job.episodes / job.turns
+            own = own or cpu
+            yield [client, f"{1000 * cpu:.2f}", f"{cpu / own:.2f}"]
+
+    def startup(self) -> Iterator[Row]:
+        yield ["What", "Median, ms"]
+        for program in (Path(sys.executable).with_name("breakeven"), self.peers.with_name("inspect")):
+            if program.exists():
+                seconds = statistics.median(_timed([program, "--help"])[0] for _ in range(7))
+                yield [f"{program.name} --help", f"{1000 * seconds:.0f}"]
+        for way, seconds in verification_seconds().items():
+            yield [f"verify a one-line task, {way}", f"{1000 * seconds:.0f}"]
+
+    def scale(self) -> Iterator[Row]:
+        yield ["Episodes", "Seconds", "Times the first", "Peak memory, MB"]
+        job, first = Job(self.url, APIS[0], rate=0, tokens=50, turns=3, commands=0, concurrency=16, episodes=0), 0.0
+        for episodes in (self.episodes // 10, self.episodes):
+            tables = settings(replace(job, episodes=episodes))
+            with tempfile.TemporaryDirectory() as folder:
+                lines = [
+                    f"[{name}]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in table.items())
+                    for name, table in tables.items()
+                ]
+                (config := Path(folder, "breakeven.toml")).write_text("".join(lines))
+                seconds, peak = _timed([sys.executable, "-m", "harness", "run", config, "--out", Path(folder, "out")])
+            first = first or seconds
+            yield [f"{episodes:,}", f"{seconds:.0f}", f"{seconds / first:.1f}", f"{peak / 1e6:.0f}"]
+
+
+def _timed(command: list[str | Path]) -> tuple[float, int]:
+    """Seconds, and the peak bytes of the largest process."""
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise click.ClickException(f"{command} failed.")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024
+
+
+PARTS = ("accuracy", "overhead", "startup", "scale")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option(
+    "--peers", type=click.Path(path_type=Path), default=sys.executable, help="A Python with inspect-ai and guidellm."
+)
+@click.option("--episodes", default=10_000, show_default=True, help="For the scale part.")
+def main(parts: tuple[str, ...], peers: Path, episodes: int) -> None:
+    """Print the figures of docs/performance.md. Run it on an idle machine."""
+    click.echo(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}")
+    with subprocess.Popen(
+        [sys.executable, "-m", "benchmarks.reference"], cwd=ROOT, stdout=subprocess.PIPE, text=True
+    ) as server:
+        assert server.stdout
+        try:
+            bench = Bench(server.stdout.readline().strip(), peers.absolute(), episodes)
+            for part in parts or PARTS:
+                click.echo(f"\n{part}\n")
+                for number, row in enumerate(getattr(bench, part)()):
+                    click.echo(f"| {' | '.join(row)} |" + ("" if number else f"\n|{'---|' * len(row)}"))
+        finally:
+            server.kill()
+
+
+main()

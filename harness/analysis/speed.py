@@ -1,0 +1,104 @@
+"""From the turns of a load test to the contents of speed.json."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+from pydantic import BaseModel
+
+from harness.analysis.cautions import about_tiers, simulated_warning
+from harness.analysis.lag import Lag, lag_warning
+from harness.config import Config
+from harness.records import FORMAT, Load
+from harness.text import count
+
+
+class Percentiles(BaseModel):
+    p10: float
+    p50: float
+    p90: float
+    p99: float
+
+
+class Level(BaseModel):
+    config: str
+    simulated: bool
+    prompt_tokens: int
+    """As asked for; input_tokens is the server's count."""
+    concurrency: int
+    requests: int
+    errors: int
+    seconds: float
+    input_tokens: float | None
+    output_tokens: float | None
+    ttft_seconds: Percentiles | None
+    tokens_per_second: Percentiles | None
+    """For one user, while streaming."""
+    total_tokens_per_second: float | None
+    """For all users together, waiting included."""
+    cost_usd: float | None
+    client_bound: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.config} (simulated)" if self.simulated else self.config
+
+
+class SpeedSummary(BaseModel):
+    format: int = FORMAT
+    measured_at: datetime
+    complete: bool
+    warnings: list[str]
+    levels: list[Level]
+
+
+def summarise_speed(loads: Sequence[Load], config: Config, planned: int, measured_at: datetime) -> SpeedSummary:
+    levels = [_level(load) for load in loads]
+    simulated = list(dict.fromkeys(load.config for load in loads if load.simulated))
+    warnings = [simulated_warning(simulated)] if simulated else []
+    for load in loads:
+        name = f"{load.config} with {count(load.concurrency, 'user')} and a {load.prompt_tokens:,}-token prompt"
+        if load.errors:
+            warnings.append(f"{name}: {count(len(load.errors), 'request')} failed. The last: {load.errors[-1]}")
+        if bursts := sum(turn.burst for turn in load.turns):
+            warnings.append(
+                f"{name}: {count(bursts, 'answer')} came in one burst, with no rate. Raise --output-tokens."
+            )
+        warnings += filter(None, [lag_warning(name, Lag.of(load.turns), len(load.turns), load.concurrency)])
+    for name, endpoint in config.configs.items():
+        tiers = Counter(turn.served_tier or "unknown" for load in loads if load.config == name for turn in load.turns)
+        warnings += about_tiers(name, endpoint.tier, tiers)
+    if len(loads) < planned:
+        warnings.append(f"Partial: {planned - len(loads)} of {count(planned, 'level')} were not measured.")
+    complete = len(loads) == planned and all(load.turns for load in loads)
+    return SpeedSummary(measured_at=measured_at, complete=complete, warnings=warnings, levels=levels)
+
+
+def _level(load: Load) -> Level:
+    turns = load.turns
+    outputs, costs = _sum([turn.output_tokens for turn in turns]), _sum([turn.cost_usd for turn in turns])
+    inputs = _sum([turn.input_tokens for turn in turns])
+    return Level(
+        **load.model_dump(include={"config", "simulated", "prompt_tokens", "concurrency", "seconds"}),
+        requests=len(turns) + len(load.errors),
+        errors=len(load.errors),
+        input_tokens=inputs and inputs / len(turns),
+        output_tokens=outputs and outputs / len(turns),
+        ttft_seconds=_percentiles([turn.ttft_seconds for turn in turns]),
+        tokens_per_second=_percentiles([turn.tokens_per_second for turn in turns]),
+        total_tokens_per_second=outputs and outputs / load.seconds,
+        cost_usd=costs,
+        client_bound=Lag.of(turns).excess > 1,
+    )
+
+
+def _sum(values: Sequence[float | None]) -> float | None:
+    return sum(filter(None, values)) if values and None not in values else None
+
+
+def _percentiles(values: Sequence[float | None]) -> Percentiles | None:
+    if not (known := [value for value in values if value is not None]):
+        return None
+    p10, p50, p90, p99 = np.percentile(known, (10, 50, 90, 99))
+    return Percentiles(p10=p10, p50=p50, p90=p90, p99=p99)

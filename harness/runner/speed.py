@@ -1,0 +1,102 @@
+"""A load test: users who each send one request after another, with no tasks and no tools."""
+
+import asyncio
+import random
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from harness.config import Config
+from harness.endpoints import Endpoint, EndpointError
+from harness.records import Load
+from harness.runner.connect import connected, read_secrets, run_to_end
+from harness.runner.events import Events
+from harness.runner.preflight import check_budget
+from harness.text import excerpt
+
+_WORDS = "the red old cat sat ran saw dog sun map box key day sea car top and new big way".split()  # noqa: SIM905
+_REQUEST = "Ignore the words above. Write a very long, detailed essay on the history of computing."
+
+
+@dataclass(frozen=True)
+class SpeedPlan:
+    concurrency: Sequence[int]
+    prompt_tokens: Sequence[int]
+    output_tokens: int
+    requests: int
+    """For each user."""
+
+    def levels(self, config: Config) -> list[tuple[str, int, int]]:
+        """The configurations take turns at each level, so that the time of day favours none."""
+        rng, names = random.Random(config.run.seed), list(config.configs)
+        shapes = [(prompt, users) for prompt in self.prompt_tokens for users in self.concurrency]
+        return [(name, prompt, users) for prompt, users in shapes for name in rng.sample(names, len(names))]
+
+
+def measure_speed(config: Config, plan: SpeedPlan, events: Events, keep: Callable[[Load], None]) -> None:
+    """Hands over each level as it ends, so that an interrupt loses none."""
+    keys = read_secrets(config)
+    check_budget(config)
+    # No retries: under load, the errors are part of the result.
+    changes = {"max_retries": 0, "max_output_tokens": plan.output_tokens}
+    config = config.with_each_endpoint(lambda endpoint: changes)
+
+    async def measure() -> None:
+        async with connected(config, keys, []) as endpoints:
+            events.stage("Measuring levels", len(levels := plan.levels(config)))
+            stopped: set[str] = set()
+            spent = 0.0
+            for name, prompt_tokens, users in levels:
+                if spent >= (config.run.budget_usd or float("inf")):
+                    events.notice(f"The budget of ${config.run.budget_usd:g} is spent. Raise `budget_usd` to go on.")
+                    return
+                if name not in stopped:
+                    load = Load(config=name, prompt_tokens=prompt_tokens, concurrency=users)
+                    if await _apply(load, endpoints[name], plan.requests):
+                        stopped.add(name)
+                    spent += sum(turn.cost_usd or 0 for turn in load.turns)
+                    keep(load)
+                events.advance()
+
+    run_to_end(measure())
+
+
+async def _apply(load: Load, endpoint: Endpoint, requests: int) -> bool:
+    """Fill in the load's results. Returns whether further levels are hopeless."""
+    errors: list[EndpointError] = []
+
+    async def user(prompts: list[str]) -> None:
+        session = endpoint.session([], "You are a helpful writer.")
+        opening = list(session.conversation.history)
+        try:
+            for prompt in prompts:
+                session.restart(opening)
+                session.conversation.add_user(prompt)
+                try:
+                    reply = await session.complete(float("inf"))
+                except EndpointError as error:
+                    errors.append(error)
+                    load.errors.append(str(error))
+                    if endpoint.is_hopeless(error):
+                        return
+                    continue
+                load.simulated |= reply.simulated
+                if reply.turn.cut:
+                    load.errors.append(excerpt(reply.rejection) or "the answer did not end")
+                else:
+                    load.turns.append(reply.turn)
+        finally:
+            await session.close()
+
+    work = [[_prompt(load.prompt_tokens) for _ in range(requests)] for _ in range(load.concurrency)]
+    load.simulated, started = endpoint.config.mock is not None, time.perf_counter()
+    await asyncio.gather(*map(user, work))
+    load.seconds = time.perf_counter() - started
+    return any(map(endpoint.is_hopeless, errors))
+
+
+def _prompt(tokens: int) -> str:
+    """Different from its first character on, so that no prefix cache helps. Each word is about a token."""
+    words = random.choices(_WORDS, k=max(tokens - 30, 0))
+    return f"{secrets.token_hex(6)} {' '.join(words)}\n\n{_REQUEST}"
