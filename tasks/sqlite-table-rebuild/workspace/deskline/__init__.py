@@ -1,0 +1,1 @@
+"""A small self-hosted help desk."""
