@@ -1,0 +1,26 @@
+from dataclasses import dataclass
+
+from . import policy
+from .messages import Response
+
+
+@dataclass(eq=False)
+class Entry:
+    url: str
+    response: Response
+    received: int
+
+    @property
+    def size(self):
+        return len(self.response.body) + sum(len(name) + len(value) for name, value in self.response.headers)
+
+    def age(self, now):
+        return policy.initial_age(self.response) + now - self.received
+
+    def fresh_for(self, request, now):
+        return "no-cache" not in policy.directives(request) and self.age(now) < policy.lifetime(self.response)
+
+    def serve(self, now):
+        response = self.response.copy()
+        response.headers.set("Age", str(self.age(now)))
+        return response
