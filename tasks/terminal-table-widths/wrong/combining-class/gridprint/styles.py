@@ -1,0 +1,14 @@
+import re
+
+RESET = "[0m"
+CODES = {"bold": "1", "underline": "4", "red": "31", "green": "32", "amber": "38;5;214"}
+ESCAPE = re.compile("\\[[0-9;]*m")
+
+
+def paint(text, *names):
+    return "".join(f"[{CODES[name]}m" for name in names) + text + RESET
+
+
+def strip(text):
+    """The text without its styles, for logs and pipes."""
+    return ESCAPE.sub("", text)

@@ -1,0 +1,10 @@
+from .glyphs import parse, size
+
+
+def width(text):
+    """Terminal columns taken by one line, such as "Zürich" or "東京　ＨＱ"."""
+    return sum(map(size, parse(text)))
+
+
+def widest(text):
+    return max(width(line) for line in text.split("\n"))
