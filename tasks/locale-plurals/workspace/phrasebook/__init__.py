@@ -1,0 +1,3 @@
+from .translator import Translator
+
+__all__ = ["Translator"]
