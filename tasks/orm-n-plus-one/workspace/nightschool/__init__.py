@@ -1,0 +1,1 @@
+"""Course administration for an evening school."""
