@@ -1,0 +1,1 @@
+"""Wholesale orders of a plant nursery. Amounts are in cents."""
