@@ -18,6 +18,7 @@ import click
 from benchmarks.clients.breakeven import settings
 from benchmarks.job import Job, Measured
 from benchmarks.verification import verification_seconds
+from harness.config import load_config
 from harness.sandbox import cores
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -104,6 +105,24 @@ class Bench:
         for way, seconds in verification_seconds().items():
             yield [f"verify a one-line task, {way}", f"{1000 * seconds:.0f}"]
 
+    def batching(self) -> Iterator[Row]:
+        yield ["Prompt", "Users", "TTFT, s", "As set", "Tokens/s a user", "As set", "Total tokens/s", "As set"]
+        config = ROOT / "examples/batching.toml"
+        mock = load_config(config).configs["batched"].mock
+        assert mock and mock.max_batch and mock.prefill_tokens_per_second
+        with tempfile.TemporaryDirectory() as folder:
+            _timed([sys.executable, "-m", "harness", "speed", config, "--out", folder, "--concurrency", "1,4,16,32"])
+            levels = json.loads(Path(folder, "speed.json").read_text())["levels"]
+        for level in levels:
+            batch = min(level["concurrency"], mock.max_batch)
+            rate = mock.tokens_per_second / (1 + mock.batch_slowdown * (batch - 1))
+            prefill = mock.ttft_seconds + level["input_tokens"] / mock.prefill_tokens_per_second
+            service = prefill + (level["output_tokens"] - 1) / rate
+            ttft = prefill + service * (level["concurrency"] / batch - 1)  # with a wait for each batch ahead
+            row = [f"{level['ttft_seconds']['p50']:.3f}", f"{ttft:.3f}", f"{level['tokens_per_second']['p50']:.1f}", f"{rate:.1f}"]
+            row += [f"{level['total_tokens_per_second']:.0f}", f"{batch * level['output_tokens'] / service:.0f}"]
+            yield [str(level["prompt_tokens"]), str(level["concurrency"]), *row]
+
     def scale(self) -> Iterator[Row]:
         yield ["Episodes", "Seconds", "Times the first", "Peak memory, MB"]
         job, first = Job(self.url, APIS[0], rate=0, tokens=50, turns=3, commands=0, concurrency=16, episodes=0), 0.0
@@ -130,7 +149,7 @@ def _timed(command: list[str | Path]) -> tuple[float, int]:
     return time.perf_counter() - started, usage.ru_maxrss * 1024
 
 
-PARTS = ("accuracy", "overhead", "startup", "scale")
+PARTS = ("accuracy", "overhead", "startup", "batching", "scale")
 
 
 @click.command()
