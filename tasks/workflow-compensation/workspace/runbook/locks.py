@@ -1,0 +1,10 @@
+from .errors import ResourceBusy
+from .state import ACTIVE
+
+
+def check_free(runs, resource):
+    if resource is None:
+        return
+    for run in runs.values():
+        if run.resource == resource and run.status in ACTIVE:
+            raise ResourceBusy(f"{resource} is held by {run.id}")

@@ -1,0 +1,16 @@
+"""Shrinks the journal to one record a run."""
+
+from .state import UNFINISHED
+
+_ALWAYS = ("workflow", "input", "resource", "status", "error")
+_TO_RESUME = ("waiting_for", "approved", "results", "failures", "outcome", "undone", "undo_failures")
+
+
+def snapshots(runs, drop_finished):
+    records = []
+    for run in runs.values():
+        resumable = run.status in UNFINISHED
+        if resumable or not drop_finished:
+            names = _ALWAYS + _TO_RESUME if resumable else _ALWAYS
+            records.append({"type": "snapshot", "run": run.id, "state": {name: getattr(run, name) for name in names}})
+    return records
