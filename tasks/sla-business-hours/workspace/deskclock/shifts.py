@@ -1,0 +1,26 @@
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from .errors import DeskError
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A weekly shift. Monday is weekday 0."""
+
+    weekday: int
+    start: time
+    end: time
+
+    def __post_init__(self):
+        if self.weekday not in range(7):
+            raise DeskError(f"no such weekday: {self.weekday}")
+
+    @property
+    def overnight(self):
+        return self.end <= self.start
+
+    def on(self, day, zone):
+        """The start and end of this shift when it is worked on `day`."""
+        last_day = day + timedelta(days=1) if self.overnight else day
+        return datetime.combine(day, self.start, zone), datetime.combine(last_day, self.end, zone)
