@@ -1,0 +1,2 @@
+class BillingError(Exception):
+    """The operation was refused."""
