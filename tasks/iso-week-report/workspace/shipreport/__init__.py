@@ -1,0 +1,1 @@
+"""Weekly figures for the warehouse."""
