@@ -1,0 +1,3 @@
+from .quotes import NoTariff, quote
+
+__all__ = ["NoTariff", "quote"]
