@@ -1,0 +1,1 @@
+SCHEMA = "schemas/reading.json"

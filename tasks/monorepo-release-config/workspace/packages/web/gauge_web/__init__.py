@@ -1,0 +1,1 @@
+SETTINGS_FILES = ["defaults.env", "local.env"]

@@ -1,0 +1,1 @@
+from gauge_core import SCHEMA
