@@ -1,0 +1,53 @@
+r"""Reading rule files.
+
+One rule a line, in UTF-8. Empty lines and lines that start with `#` are skipped. White space at the end of a line is
+dropped, except for a space escaped with `\`. A leading `!` makes the rule include rather than ignore (write `\!` or `\#`
+for a name that starts that way). With a trailing `/` a rule matches only directories. A pattern with a `/` at its start
+or in its middle is anchored to the rule file's directory; any other matches a name at any depth below it.
+"""
+
+import re
+from dataclasses import dataclass
+
+from . import glob
+from .paths import parent, split
+
+RULE_FILE = ".stowignore"
+SIGNIFICANT = re.compile(r"(?:\\.|.)*?(?=\s*$)")
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: tuple
+    include: bool
+    directories_only: bool
+    source: str
+    line: int
+
+    def _relative(self, path):
+        return split(path)[len(split(parent(self.source))) :]
+
+    def covers(self, path, is_dir):
+        names = self._relative(path)
+        longest = len(names) - (self.directories_only and not is_dir)
+        return any(glob.match(self.pattern, names[:length]) for length in range(1, longest + 1))
+
+    def reaches_into(self, directory):
+        return glob.match_below(self.pattern, self._relative(directory))
+
+
+def parse_rules(data, source):
+    rules = []
+    for number, line in enumerate(data.decode("utf-8").splitlines(), 1):
+        line = SIGNIFICANT.match(line)[0]
+        if not line or line.startswith("#"):
+            continue
+        include = line.startswith("!")
+        line = line.removeprefix("!")
+        directories_only = line.endswith("/")
+        line = line.removesuffix("/")
+        if not line:
+            continue
+        segments = split(line.removeprefix("/")) if "/" in line else ["**", line]
+        rules.append(Rule(tuple(segments), include, directories_only, source, number))
+    return rules
