@@ -1,0 +1,25 @@
+"""Removes double negation, needless nesting and repeated operands."""
+
+from .nodes import And, Not, Or
+
+
+def _key(node):
+    if isinstance(node, Not):
+        return Not, _key(node.operand)
+    if isinstance(node, (And, Or)):
+        return type(node), tuple(_key(operand) for operand in node.operands)
+    return type(node), node.field, node.value.casefold()
+
+
+def simplify(node):
+    if isinstance(node, Not):
+        operand = simplify(node.operand)
+        return operand.operand if isinstance(operand, Not) else Not(operand)
+    if isinstance(node, (And, Or)):
+        unique = {}
+        for operand in map(simplify, node.operands):
+            for item in operand.operands if type(operand) is type(node) else [operand]:
+                unique.setdefault(_key(item), item)
+        operands = tuple(unique.values())
+        return type(node)(operands) if len(operands) > 1 else operands[0]
+    return node
