@@ -1,0 +1,4 @@
+from .render import render
+from .step import Step
+
+__all__ = ["Step", "render"]
