@@ -1,0 +1,3 @@
+from .service import Billing
+
+__all__ = ["Billing"]
