@@ -1,0 +1,5 @@
+from .errors import Corrupt
+from .model import Change
+from .store import Store
+
+__all__ = ["Change", "Corrupt", "Store"]
