@@ -1,0 +1,36 @@
+from contextlib import contextmanager
+
+from .errors import ConnectionLost
+from .lease import spoils_connection
+
+
+class Client:
+    def __init__(self, pool):
+        self._pool = pool
+
+    def query(self, sql, attempts=2):
+        """Run a read-only statement, trying again if the connection is lost."""
+        for left in reversed(range(attempts)):
+            try:
+                with self._pool.acquire() as conn:
+                    return conn.execute(sql)
+            except ConnectionLost:
+                if not left:
+                    raise
+
+    @contextmanager
+    def transaction(self):
+        """Commit if the block succeeds, and roll back if it or the commit fails.
+
+        The caller gets the original error, not an error from the rollback. A connection that could not be rolled
+        back may still be inside the transaction, and is never used again.
+        """
+        lease = self._pool.acquire()
+        try:
+            yield lease.conn
+            lease.conn.commit()
+        except Exception as error:
+            lease.conn.rollback()
+            lease.release(broken=spoils_connection(error))
+            raise
+        lease.release()

@@ -1,0 +1,34 @@
+from collections import deque
+
+
+class Waiter:
+    def __init__(self, signal):
+        self.signal = signal
+        self.entry = None
+
+    def wake(self, entry):
+        self.entry = entry
+        self.signal.set()
+
+
+class WaitQueue:
+    """Waiting callers, oldest first. Guarded by the pool's lock."""
+
+    def __init__(self, runtime):
+        self._runtime = runtime
+        self._waiters = deque()
+
+    def __len__(self):
+        return len(self._waiters)
+
+    def join(self):
+        waiter = Waiter(self._runtime.signal())
+        self._waiters.append(waiter)
+        return waiter
+
+    def leave(self, waiter):
+        if waiter in self._waiters:
+            self._waiters.remove(waiter)
+
+    def pop(self):
+        return self._waiters.popleft()
