@@ -1,0 +1,4 @@
+from .document import Document
+from .files import get_option, set_option
+
+__all__ = ["Document", "get_option", "set_option"]
