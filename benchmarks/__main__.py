@@ -119,7 +119,12 @@ class Bench:
             prefill = mock.ttft_seconds + level["input_tokens"] / mock.prefill_tokens_per_second
             service = prefill + (level["output_tokens"] - 1) / rate
             ttft = prefill + service * (level["concurrency"] / batch - 1)  # with a wait for each batch ahead
-            row = [f"{level['ttft_seconds']['p50']:.3f}", f"{ttft:.3f}", f"{level['tokens_per_second']['p50']:.1f}", f"{rate:.1f}"]
+            row = [
+                f"{level['ttft_seconds']['p50']:.3f}",
+                f"{ttft:.3f}",
+                f"{level['tokens_per_second']['p50']:.1f}",
+                f"{rate:.1f}",
+            ]
             row += [f"{level['total_tokens_per_second']:.0f}", f"{batch * level['output_tokens'] / service:.0f}"]
             yield [str(level["prompt_tokens"]), str(level["concurrency"]), *row]
 

@@ -71,6 +71,8 @@ class Stream:
 
     def send_due(self) -> None:
         now, sent = time.perf_counter(), self.writes[-1][1] if self.writes else 0
+        if not sent and now >= self.first_due:
+            self.first_due = now  # a late start is no reason for a burst
         due = min(int((now - self.first_due) * self.rate) + 1, len(self.tokens)) if now >= self.first_due else 0
         if due > sent and not self.transport.is_closing():
             self.transport.write(b"".join(self.tokens[sent:due]).replace(PLACEHOLDER.encode(), self.id))

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from benchmarks.clients.breakeven import TASK
 from harness.sandbox import Sandbox, Workspace, open_sandbox
-from harness.suite import lay_over, load_task
+from harness.suite import load_task
 from harness.verify import run_hidden_tests
 
 
@@ -22,7 +22,7 @@ def verification_seconds() -> dict[str, float]:
 def _once(sandbox: Sandbox) -> float:
     task = load_task(TASK)
     with closing(Workspace()) as workspace:
-        lay_over(workspace.root, task.solution)
+        task.solution.apply(workspace.root)
         started = time.perf_counter()
         assert run_hidden_tests(task, workspace, sandbox).passed
         return time.perf_counter() - started

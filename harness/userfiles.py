@@ -56,15 +56,19 @@ def _normalise_value(key: str, value: Any, annotation: Any) -> Any:
     return value
 
 
-def read_text(path: Path) -> str:
-    """UTF-8 or UTF-16, with or without a BOM, and any line ending."""
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise UsageError(f"{path}: cannot be read ({error.strerror}). Check the path and its permissions.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise UsageError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes. Is this the right file?")
+    return decode(data, path, limit)
+
+
+def decode(data: bytes, path: Path, limit: int) -> str:
+    """UTF-8 or UTF-16, with or without a BOM, and any line ending."""
+    if len(data) > limit:
+        raise UsageError(f"{path}: larger than the limit of {limit:,} bytes. Is this the right file?")
     try:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError as error:

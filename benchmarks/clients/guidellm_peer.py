@@ -24,7 +24,10 @@ def main(job: Job) -> None:
         }
         arguments = [word for option, value in options.items() for word in (option, json.dumps(value))]
         subprocess.run(
-            [Path(sys.executable).with_name("guidellm"), "run", "--disable-console", *arguments], cwd=folder, check=True
+            [Path(sys.executable).with_name("guidellm"), "run", "--disable-console", *arguments],
+            cwd=folder,
+            check=True,
+            capture_output=True,
         )
         done = json.loads(report.read_text())["benchmarks"][0]["requests"]["successful"]
     turns = [

@@ -1,6 +1,7 @@
 """The conversation with no harness: on bare aiohttp, which is the floor, or on an SDK's typed stream."""
 
 import asyncio
+import gc
 import json
 import sys
 import time
@@ -13,6 +14,8 @@ import aiohttp
 from benchmarks.job import Job, Measured
 
 Stamped = list[tuple[float, Any]]
+Taken = tuple[float, Stamped]
+"""When a request was sent, and what came. It is read only when every stream has ended, to delay no stamp."""
 
 
 def read_event(event: Any, get: Callable[[Any, str], Any]) -> tuple[str | None, str | None]:
@@ -52,11 +55,15 @@ class Bare:
                 while "response.completed" not in frames[-1][1][:40]:
                     text = await socket.receive_str()
                     frames.append((time.perf_counter(), text))
-                yield [(at, json.loads(text)) for at, text in frames[1:]]
+                yield frames[1:]
 
     async def post(self, body: dict[str, Any]) -> Stamped:
         async with self.http.post(f"{self.job.url}/v1/{self.job.api}", json=body) as response:
-            chunks = [(time.perf_counter(), data) async for data in response.content.iter_any()]
+            return [(time.perf_counter(), data) async for data in response.content.iter_any()]
+
+    def events(self, chunks: Stamped) -> Stamped:
+        if self.job.api == "websocket":
+            return [(at, json.loads(text)) for at, text in chunks]
         events, rest = [], b""
         for at, data in chunks:
             *lines, rest = (rest + data).split(b"\n")
@@ -71,6 +78,9 @@ class Typed:
     @staticmethod
     def get(event: Any, name: str) -> Any:
         return vars(event).get(name)
+
+    def events(self, events: Stamped) -> Stamped:
+        return events
 
     def __init__(self, job: Job) -> None:
         sdk = __import__("anthropic" if job.api == "messages" else "openai")
@@ -96,7 +106,7 @@ class Typed:
         await self.client.close()
 
 
-async def episode(client: Bare | Typed, job: Job, measured: Measured) -> None:
+async def episode(client: Bare | Typed, job: Job, taken: list[Taken]) -> None:
     history = [{"role": "user", "content": "Go."}]
     history += [{"role": "assistant", "content": "x" * 4 * job.tokens}, {"role": "user", "content": "ok"}] * job.turns
     key = "input" if job.api in ("responses", "websocket") else "messages"
@@ -104,24 +114,30 @@ async def episode(client: Bare | Typed, job: Job, measured: Measured) -> None:
     bodies = [{"model": job.model, "stream": True, key: history[: 2 * n + 1], **limit} for n in range(job.turns)]
     sent = time.perf_counter()
     async for events in client.turns(bodies):
-        read = [(at, *read_event(event, client.get)) for at, event in events]
-        times = [at for at, _, token in read if token]
-        span = times[-1] - times[0]
-        rate = (len(times) - times.count(times[0])) / span if span else None
-        measured.turns.append((read[0][1] or "", times[0] - sent, rate))
+        taken.append((sent, events))
         sent = time.perf_counter()
 
 
+def figures(client: Bare | Typed, sent: float, stamped: Stamped) -> tuple[str, float, float | None]:
+    read = [(at, *read_event(event, client.get)) for at, event in client.events(stamped)]
+    times = [at for at, _, token in read if token]
+    span = times[-1] - times[0]
+    return read[0][1] or "", times[0] - sent, (len(times) - times.count(times[0])) / span if span else None
+
+
 async def main(job: Job, kind: str) -> None:
-    client, measured, episodes = (Bare if kind == "bare" else Typed)(job), Measured(), iter(range(job.episodes))
+    client, episodes = (Bare if kind == "bare" else Typed)(job), iter(range(job.episodes))
+    taken: list[Taken] = []
 
     async def worker() -> None:
         for _ in episodes:
-            await episode(client, job, measured)
+            await episode(client, job, taken)
 
-    await episode(client, job, Measured())
+    await episode(client, job, [])
+    gc.disable()  # or keeping every event until the end would count against these clients
     started = time.process_time()
     await asyncio.gather(*(worker() for _ in range(job.concurrency)))
+    measured = Measured(turns=[figures(client, *turn) for turn in taken])
     measured.cpu_seconds = time.process_time() - started
     await client.close()
     measured.report()

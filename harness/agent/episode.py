@@ -11,10 +11,10 @@ from harness.config import EndpointConfig, RunSettings
 from harness.endpoints import Endpoint, EndpointError, Session
 from harness.records import EndReason, Episode, Message, Transcript
 from harness.sandbox import Sandbox, Workspace
-from harness.suite import Task, lay_over
+from harness.suite import Task
 from harness.text import excerpt, well_formed
 from harness.tools import Tool, Toolbox, load_tools
-from harness.verify import Changes, TestRun, changes, run_hidden_tests
+from harness.verify import Changes, TestRun, changes, new_workspace, run_hidden_tests
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,7 @@ async def run_episode(job: Job, endpoint: Endpoint, sandbox: Sandbox, limits: Ru
     log = Log([Message(role="system", text=config.system_prompt or prompts.SYSTEM)], simulated=config.mock is not None)
     workspace, verdict, error = None, None, None
     try:
-        workspace = await asyncio.to_thread(Workspace)
-        await asyncio.to_thread(lay_over, workspace.root, job.task.workspace)
+        workspace = await asyncio.to_thread(new_workspace, job.task)
         toolbox = await asyncio.to_thread(Toolbox, tools_of(config), workspace, sandbox, limits, config.strict_tools)
         reason = await Agent(session, toolbox, limits, log).work(job.task.instruction)
         verdict = await asyncio.to_thread(_judge, job.task, workspace, sandbox)

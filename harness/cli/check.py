@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness.cli.measure import config_argument
+from harness.cli.options import config_argument, selected_config, selection_options
 from harness.errors import Exit
 from harness.text import count, printable
 
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 
 @click.command()
 @config_argument
-def check(config: Path) -> None:
+@selection_options
+def check(config: Path, **flags: tuple[str, ...]) -> None:
     """Try each configuration with one small tool call, and estimate the run."""
-    from harness.config import load_config
     from harness.report.tables import Table
     from harness.report.terminal import console, print_table
     from harness.runner.check import check as run_check
 
-    settings = load_config(config)
+    settings = selected_config(config, flags)
     checked = run_check(settings, config.parent)
     header = ["Configuration", "Tool call", "Served tier", "TTFT, s", "Tokens/s", "Likely cost"]
     print_table(

@@ -1,29 +1,23 @@
 """The commands that measure and judge: demo, init, run and report."""
 
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 import click
 
+from harness.cli.options import config_argument, out_option, parse_settings, selected_config, selection_options
 from harness.errors import Exit, UsageError
 from harness.text import printable
 
 TEMPLATES = Path(__file__).with_name("templates")
-
-config_argument = click.argument("config", type=click.Path(path_type=Path), default="breakeven.toml")
-
-
-def out_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option("--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help=help)
 
 
 @click.command()
 @out_option("The run directory. Default: a new reports/TIMESTAMP.")
 def demo(out: Path | None) -> None:
     """Run the main job on simulated endpoints: no key, no config."""
-    _measure(TEMPLATES / "demo.toml", out)
+    _measure(TEMPLATES / "demo.toml", out, {})
 
 
 @click.command()
@@ -43,9 +37,10 @@ def init(config: Path) -> None:
 @click.command()
 @config_argument
 @out_option("The run directory; an existing one is resumed. Default: a new reports/TIMESTAMP.")
-def run(config: Path, out: Path | None) -> None:
+@selection_options
+def run(config: Path, out: Path | None, **flags: tuple[str, ...]) -> None:
     """Run the tasks on each configuration, then rank and report."""
-    _measure(config, out)
+    _measure(config, out, flags)
 
 
 @click.command()
@@ -60,17 +55,10 @@ def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...
     sys.exit(_judge(folders, out or (folders[0] if len(folders) == 1 else new_folder()), user))
 
 
-def parse_settings(settings: tuple[str, ...]) -> dict[str, str]:
-    if malformed := [setting for setting in settings if "=" not in setting]:
-        raise UsageError(f"--set {malformed[0]}: there is no value. Write KEY=VALUE, with no spaces.")
-    return {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings)}
-
-
-def _measure(path: Path, out: Path | None) -> None:
+def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]]) -> None:
     from harness.api import new_folder
-    from harness.config import load_config
 
-    config, out = load_config(path), out or new_folder()
+    config, out = selected_config(path, flags), out or new_folder()
 
     from harness.cli.progress import Display
     from harness.runner import execute

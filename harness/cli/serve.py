@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from harness.cli.measure import parse_settings
+from harness.cli.options import parse_settings
 
 
 @click.command()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from harness.cli.measure import config_argument, out_option
+from harness.cli.options import config_argument, out_option
 from harness.errors import Exit, UsageError
 from harness.text import printable
 

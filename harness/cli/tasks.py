@@ -2,15 +2,35 @@
 
 import shutil
 import sys
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from harness.cli.measure import TEMPLATES
+from harness.cli.options import selection_from, selection_options
 from harness.errors import Exit, UsageError
 from harness.text import count, printable
 
+if TYPE_CHECKING:
+    from harness.intake import Verdict
+
 sources_argument = click.argument("sources", metavar="[FOLDER]...", nargs=-1)
+sandbox_option = click.option(
+    "--sandbox", type=click.Choice(["auto", "bubblewrap", "landlock", "none"]), default="auto", show_default=True
+)
+read_option = click.option(
+    "--sandbox-read",
+    "readable",
+    multiple=True,
+    type=click.Path(exists=True, resolve_path=True, path_type=Path),
+    help="A folder that the tests may read, such as a toolchain.",
+)
+out_option = click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Where the tasks go."
+)
 
 
 @click.group()
@@ -20,21 +40,22 @@ def tasks() -> None:
 
 @tasks.command("list")
 @sources_argument
-def list_tasks(sources: tuple[str, ...]) -> None:
+@selection_options
+def list_tasks(sources: tuple[str, ...], **flags: tuple[str, ...]) -> None:
     """List tasks; by default, the built-in ones."""
     from harness.suite import load_suite
 
-    rows = [("task", "kind", "difficulty", "hand minutes", "files")]
-    for task in load_suite(sources or ["builtin"], Path()):
-        minutes = f"{task.settings.hand_minutes:g}" if task.settings.hand_minutes else "-"
-        rows.append((task.name, task.settings.kind, task.settings.difficulty, minutes, str(len(task.workspace))))
-    widths = [max(len(row[column]) for row in rows) for column in range(5)]
-    for row in rows:
-        click.echo(
-            printable(
-                "  ".join(f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<<>>", widths, strict=True))
-            )
+    rows = [("task", "kind", "difficulty", "minutes", "files", "tags")]
+    for task in load_suite(sources or ["builtin"], Path(), selection_from(flags)):
+        labels = task.settings
+        minutes = f"{labels.hand_minutes:g}" if labels.hand_minutes else "-"
+        rows.append(
+            (task.name, labels.kind, labels.difficulty, minutes, str(len(task.workspace)), ", ".join(labels.tags))
         )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<<>><", widths, strict=True))
+        click.echo(printable("  ".join(cells).rstrip()))
 
 
 @tasks.command()
@@ -54,24 +75,87 @@ def new(folder: Path) -> None:
 
 @tasks.command()
 @sources_argument
-@click.option(
-    "--sandbox", type=click.Choice(["auto", "bubblewrap", "landlock", "none"]), default="auto", show_default=True
-)
-def verify(sources: tuple[str, ...], sandbox: str) -> None:
-    """Prove that each solution passes, and that the untouched workspace and each wrong fix fail."""
-    from harness.sandbox import open_sandbox
+@selection_options
+@click.option("--runs", type=click.IntRange(2, 1000), default=2, show_default=True, help="How many runs must agree.")
+@sandbox_option
+@read_option
+def verify(
+    sources: tuple[str, ...], runs: int, sandbox: str, readable: tuple[Path, ...], **flags: tuple[str, ...]
+) -> None:
+    """Prove that each solution passes, that the untouched workspace and each wrong fix fail, and that runs agree."""
     from harness.suite import load_suite
-    from harness.verify import prove_all
+    from harness.verify import prove_all, sandbox_for_tasks
 
-    suite = load_suite(sources or ["builtin"], Path())
-    walls = open_sandbox(sandbox, [task.folder for task in suite], optional=True)
+    suite = load_suite(sources or ["builtin"], Path(), selection_from(flags))
+    walls = sandbox_for_tasks(sandbox, suite, readable=readable, optional=True)
     broken = 0
-    for task, proof in prove_all(suite, walls, thorough=True):
+    for task, proof in prove_all(suite, walls, repeats=runs - 1):
         broken += bool(proof.problem)
-        facts = f"{count(len(proof.expected), 'test')} in {proof.seconds:.1f} s; "
+        facts = f"{count(len(proof.expected), 'test')} in {proof.seconds:.1f} s; {runs} runs agree; "
         facts += f"wrong fixes rejected: {len(task.wrong_fixes)}"
         click.echo(
             printable(f"FAILED  {task.name}: {proof.problem}" if proof.problem else f"ok      {task.name}: {facts}")
         )
     click.echo(f"{len(suite) - broken} of {count(len(suite), 'task')} verified (sandbox: {walls.name}).")
     sys.exit(Exit.FAILED if broken else Exit.DONE)
+
+
+@tasks.command()
+@click.argument("repo", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@out_option
+@click.option("--limit", type=click.IntRange(1), default=60, show_default=True, help="Stop after this many tasks.")
+@click.option("--python", help="An interpreter that has pytest and the project's dependencies. Default: breakeven's.")
+@click.option("--test-command", "command", help="Runs the tests and writes JUnit XML to {junit}.")
+@click.option("--junit", help="Or the file that the command writes anyway.")
+@click.option(
+    "--changed-tests-only", is_flag=True, help="Run only the test files that a commit changes: quicker, but weaker."
+)
+@click.option(
+    "--timeout",
+    "timeout_seconds",
+    type=click.IntRange(1),
+    default=300,
+    show_default=True,
+    help="Seconds for a test run.",
+)
+@sandbox_option
+@read_option
+def mine(repo: Path, out: Path, **options: Any) -> None:
+    """Turn a git history into tasks. The repository is only read."""
+    from harness import intake
+
+    _tell(intake.mine(repo, out, intake.MiningOptions(**options)), out)
+
+
+@tasks.command("import")
+@click.argument("source", metavar="FILE", type=click.Path(exists=True, path_type=Path))
+@out_option
+@click.option("--limit", type=click.IntRange(1), help="Stop after this many tasks.")
+@sandbox_option
+def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
+    """Make tasks from HumanEval's JSONL, plain or gzipped, or from a folder of Exercism's Python exercises."""
+    from harness.intake import import_tasks
+
+    _tell(import_tasks(source, out, limit, sandbox), out)
+
+
+def _tell(verdicts: Iterable["Verdict"], out: Path) -> None:
+    reasons: Counter[str] = Counter()
+    written = thin = 0
+    for verdict in verdicts:
+        if verdict.task:
+            written, thin = written + 1, thin + bool(verdict.detail)
+            click.echo(printable(f"wrote    {verdict.task}" + (f" (thin: {verdict.detail})" if verdict.detail else "")))
+        else:
+            reasons[verdict.reason] += 1
+            click.echo(
+                printable(
+                    f"skipped  {verdict.source}: {verdict.reason}" + (f" ({verdict.detail})" if verdict.detail else "")
+                )
+            )
+    click.echo(printable(f"\nWrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
+    for reason, number in reasons.most_common():
+        click.echo(f"{number:>7,}  {reason}")
+    if thin:
+        click.echo(f"Tagged `thin`: {thin}. Improve their instruction.md, or leave them out with --not-tag thin.")
+    sys.exit(Exit.DONE if written or reasons["is already there"] else Exit.FAILED)

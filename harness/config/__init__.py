@@ -1,7 +1,7 @@
 """The settings in breakeven.toml."""
 
 from harness.config.endpoint import Api, EndpointConfig, Prices, same_tier
-from harness.config.file import Config, RunSettings, SandboxChoice, load_config
+from harness.config.file import Config, RunSettings, SandboxChoice, Selection, load_config
 from harness.config.mock import PROFILES, MockProfile
 from harness.config.user import User
 
@@ -14,6 +14,7 @@ __all__ = [
     "Prices",
     "RunSettings",
     "SandboxChoice",
+    "Selection",
     "User",
     "load_config",
     "same_tier",

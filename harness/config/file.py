@@ -14,8 +14,19 @@ from harness.userfiles import Settings, read_toml
 SandboxChoice = Literal["auto", "bubblewrap", "landlock", "none"]
 
 
+class Selection(Settings):
+    """A task is chosen if it matches one pattern of each list that is not empty."""
+
+    name: list[str] = Field(default_factory=list)
+    kind: list[str] = Field(default_factory=list)
+    difficulty: list[str] = Field(default_factory=list)
+    tag: list[str] = Field(default_factory=list)
+    not_tag: list[str] = Field(default_factory=list)
+
+
 class RunSettings(Settings):
     tasks: list[str] = Field(["builtin"], min_length=1)
+    select: Selection = Selection()
     trials: int = Field(3, ge=1, le=10_000)
     concurrency: int = Field(8, ge=1, le=512)
     baseline: str | None = None
@@ -36,7 +47,12 @@ class Config(Settings):
 
     @classmethod
     def unknown_key(cls, key: str) -> str:
-        for table, model in (("run", RunSettings), ("user", User), ("configs.NAME", EndpointConfig)):
+        for table, model in (
+            ("run", RunSettings),
+            ("run.select", Selection),
+            ("user", User),
+            ("configs.NAME", EndpointConfig),
+        ):
             if key in model.model_fields:
                 return f"`{key}` belongs under [{table}]."
         return super().unknown_key(key)

@@ -1,29 +1,45 @@
 """The tool calls that turn a task's workspace into one of its fixes."""
 
 import base64
+import os
 import shlex
 from difflib import SequenceMatcher
 from pathlib import Path, PurePosixPath
 
-from harness.suite import Task, content
+from harness.suite import Fix, Task, content
 
 Action = tuple[str, dict[str, object]]
 
 
-def edits_by_file(task: Task, fix: dict[str, Path]) -> dict[str, list[Action]]:
-    edits = {name: _edits(name, task.workspace.get(name), path) for name, path in fix.items()}
-    return {name: actions for name, actions in edits.items() if actions}
+def edits_by_file(task: Task, fix: Fix) -> dict[str, list[Action]]:
+    edits = {name: _edits(name, task.workspace.get(name), path) for name, path in fix.files.items()}
+    # First, since a new file may take the place of what is deleted.
+    removal = {"": [_command(f"rm -rf -- {shlex.join(fix.deletes)}")]} if fix.deletes else {}
+    return removal | {name: actions for name, actions in edits.items() if actions}
+
+
+def _command(text: str) -> Action:
+    return "run_command", {"command": text}
 
 
 def _edits(name: str, old_file: Path | None, new_file: Path) -> list[Action]:
     old_bytes, new_bytes = content(old_file) if old_file else None, content(new_file)
+    target, make_folder = shlex.quote(f"./{name}"), f"mkdir -p {shlex.quote(f'./{PurePosixPath(name).parent}')}"
+    if new_file.is_symlink():
+        return [_command(f"{make_folder} && ln -sfn -- {shlex.quote(os.readlink(new_file))} {target}")]
+    is_program, was_program = (bool(file and file.lstat().st_mode & 0o100) for file in (new_file, old_file))
+    mode = [_command(f"chmod +x {target}")] if is_program and not was_program else []
     if old_bytes == new_bytes:
-        return []
+        return mode
     try:
-        old, new = (old_bytes or b"").decode(), new_bytes.decode()
+        return _text_edits(name, (old_bytes or b"").decode(), new_bytes.decode()) + mode
     except UnicodeDecodeError:
-        folder, data = shlex.quote(str(PurePosixPath(name).parent)), base64.b64encode(new_bytes).decode()
-        return [("run_command", {"command": f"mkdir -p {folder} && echo {data} | base64 -d > {shlex.quote(name)}"})]
+        parts = [base64.b64encode(new_bytes[at : at + 60_000]).decode() for at in range(0, len(new_bytes), 60_000)]
+        appends = [_command(f"echo {part} | base64 -d >> {target} # part {n}") for n, part in enumerate(parts)]
+        return [_command(f"{make_folder} && : > {target}"), *appends, *mode]
+
+
+def _text_edits(name: str, old: str, new: str) -> list[Action]:
     pairs = _replacements(old, new) if old else []
     if not pairs or sum(len(before) + len(after) for before, after in pairs) > len(new):
         return [("write_file", {"path": name, "content": new})]

@@ -63,8 +63,8 @@ class Checked:
 def check(config: Config, base: Path) -> Checked:
     secrets = read_secrets(config)
     check_budget(config)
-    tasks = load_suite(config.run.tasks, base)
-    sandbox = sandbox_for(config, base, [task.folder for task in tasks])
+    tasks = load_suite(config.run.tasks, base, config.run.select)
+    sandbox = sandbox_for(config, base, tasks)
     # One retry is enough to tell, and spares the user a long back-off.
     hasty = config.with_each_endpoint(lambda endpoint: {"max_retries": min(endpoint.max_retries, 1)})
 
@@ -115,7 +115,7 @@ def _guess(task: Task, effort: Effort, endpoint: Endpoint, turn: Turn) -> tuple[
     """An episode's cost and seconds, with the history growing evenly over its turns."""
     workspace, solution = (
         sum(path.lstat().st_size for path in files.values()) / BYTES_A_TOKEN
-        for files in (task.workspace, task.solution)
+        for files in (task.workspace, task.solution.files)
     )
     tools = json.dumps([tool.parameters for tool in tools_of(endpoint.config).values()])
     opening = (turn.input_tokens or len(SYSTEM + tools) / BYTES_A_TOKEN) + len(task.instruction) / BYTES_A_TOKEN

@@ -7,9 +7,9 @@ from harness.config import Config
 from harness.endpoints.pricing import PriceList
 from harness.errors import UsageError
 from harness.runner.events import Events
-from harness.sandbox import Sandbox, open_sandbox
+from harness.sandbox import Sandbox
 from harness.suite import Task
-from harness.verify import prove_all
+from harness.verify import prove_all, sandbox_for_tasks
 
 
 def check_budget(config: Config) -> None:
@@ -21,12 +21,12 @@ def check_budget(config: Config) -> None:
             )
 
 
-def sandbox_for(config: Config, base: Path, hidden: Iterable[Path]) -> Sandbox:
+def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Iterable[Path] = ()) -> Sandbox:
     readable = [(base / Path(folder).expanduser()).resolve() for folder in config.run.sandbox_read]
     if missing := [folder for folder in readable if not folder.exists()]:
         raise UsageError(f"{missing[0]}: named in `sandbox_read`, but not there. Correct the path.")
     simulated = all(endpoint.mock for endpoint in config.configs.values())
-    return open_sandbox(config.run.sandbox, hidden, readable, optional=simulated)
+    return sandbox_for_tasks(config.run.sandbox, tasks, hidden, readable, optional=simulated)
 
 
 def expected_tests(tasks: Sequence[Task], sandbox: Sandbox, events: Events) -> dict[str, frozenset[str]]:

@@ -33,8 +33,8 @@ def execute(config: Config, base: Path, out: Path, events: Events) -> None:
     """Measure whatever `out` does not hold yet. Paths in the config are relative to `base`."""
     secrets = read_secrets(config)
     check_budget(config)
-    tasks = load_suite(config.run.tasks, base)
-    sandbox = sandbox_for(config, base, [*(task.folder for task in tasks), out])
+    tasks = load_suite(config.run.tasks, base, config.run.select)
+    sandbox = sandbox_for(config, base, tasks, [out])
     info = _describe(config, tasks, sandbox.name)
     with closing(RunWriter(out)) as writer:
         stored = _resume(out, info)

@@ -74,8 +74,9 @@ class Bubblewrap(Sandbox):
                     for root in self.view.readable
                     if not root.is_symlink() and path.is_relative_to(root.resolve())
                 }
-                arguments += [word for alias in sorted(aliases - {path}) for word in ("--tmpfs", str(alias))]
-                arguments += ["--tmpfs", str(path)] if shown else []
+                mask = ("--tmpfs",) if path.is_dir() else ("--ro-bind", "/dev/null")
+                for name in sorted(aliases - {path} | ({path} if shown else set())):
+                    arguments += [*mask, str(name)]
             elif shown:
                 continue
             elif path.is_symlink():

@@ -22,10 +22,15 @@ _HOW_TO_GET_ONE = (
 
 
 def open_sandbox(
-    choice: str, hidden: Iterable[Path] = (), readable: Iterable[Path] = (), *, optional: bool = False
+    choice: str,
+    hidden: Iterable[Path] = (),
+    readable: Iterable[Path] = (),
+    interpreters: Iterable[Path] = (),
+    *,
+    optional: bool = False,
 ) -> Sandbox:
     """`optional` is for code that no real model wrote: `auto` may then settle for none."""
-    view = build_view(hidden, readable)
+    view = build_view(hidden, readable, interpreters)
     problems = []
     for kind in (Bubblewrap, Landlock):
         if choice in ("auto", kind.name):

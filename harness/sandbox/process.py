@@ -26,6 +26,11 @@ _CAPPED = (
     f"{{ ulimit -d {_LIMITS['RLIMIT_DATA'] // 1024}; ulimit -v {_LIMITS['RLIMIT_AS'] // 1024}; "
     f'ulimit -f {_LIMITS["RLIMIT_FSIZE"] // 512}; ulimit -c 0; }} 2>/dev/null; exec nice -n {NICENESS} "$@"'
 )
+# Takes the workspace off the import path, so that it cannot replace what a script imports. -P needs Python 3.11.
+_WITHOUT_WORKSPACE = (
+    "import os, sys; sys.path[:] = [p for p in sys.path if p and not f'{p}/'.startswith(f'{os.getcwd()}/')]; "
+    "exec(sys.argv.pop())"
+)
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "TZ": "UTC",
@@ -90,7 +95,14 @@ class Sandbox:
 
     def environment(self, workspace: Workspace) -> dict[str, str]:
         scratch = self.visible_scratch(workspace)
-        return {**_ENVIRONMENT, "PATH": self.view.path, "HOME": scratch, "TMPDIR": scratch}
+        environment = {**_ENVIRONMENT, "PATH": self.view.path, "HOME": scratch, "TMPDIR": scratch}
+        if workspace.python:  # the project's own environment, whose pytest plugins its tests may need
+            environment["PATH"] = f"{workspace.python.parent}:{self.view.path}"
+            del environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
+        if workspace.import_paths:
+            root = self.visible_root(workspace)
+            environment["PYTHONPATH"] = ":".join(f"{root}/{folder}" for folder in workspace.import_paths)
+        return environment
 
     def run(self, argv: Sequence[str], workspace: Workspace, timeout: float) -> Completed:
         """Blocks, so call it from a thread. No more commands run at once than there are cores."""
@@ -114,9 +126,10 @@ class Sandbox:
 
     def run_script(self, source: str, workspace: Workspace, timeout: float) -> Completed:
         """Call a Python script's main() in the sandbox: in a fork of a warm process, where this machine allows it."""
-        if not (server := self._fork_server(source)):
-            # -P keeps the workspace off the import path, so that it cannot replace what the script imports.
-            return self.run([sys.executable, "-P", "-c", source], workspace, timeout)
+        if workspace.python or not (server := self._fork_server(source)):
+            return self.run(
+                [str(workspace.python or sys.executable), "-c", _WITHOUT_WORKSPACE, source], workspace, timeout
+            )
         with self._cores:
             return self._fork(server, workspace, timeout)
 

@@ -3,11 +3,13 @@
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 
 class Workspace:
-    def __init__(self) -> None:
+    def __init__(self, python: Path | None = None, import_paths: Sequence[str] = ()) -> None:
+        self.python, self.import_paths = python, import_paths
         self._parent = Path(tempfile.mkdtemp(prefix="breakeven-")).resolve()
         self.root = self._parent / "workspace"
         self.scratch = self._parent / "tmp"

@@ -10,13 +10,25 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness.sandbox import Completed, Sandbox, Workspace
-from harness.suite import Task, content, files_in, lay_over, remove
+from harness.suite import Task, content, files_in, lay_over, remove_within
 from harness.text import clip
+from harness.verify.setup import PYTEST_NEEDS
 
 MAX_REPORT_BYTES = 20_000_000
 _ORDERS = ".breakeven-orders"
 # A workspace is first on the import path, so a file with one of these names would replace what the tests rely on.
-_SHADOWS = sys.stdlib_module_names | {"pytest", "_pytest", "pluggy", "pygments", "sitecustomize", "usercustomize"}
+_SHADOWS = sys.stdlib_module_names | PYTEST_NEEDS | {"sitecustomize", "usercustomize"}
+# What a test command may read its settings from. The built-in runner reads none of them.
+_RUNNER_SETTINGS = (
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    ".pytest.toml",
+    "tox.ini",
+    "setup.cfg",
+    "pyproject.toml",
+    "package.json",
+)
 
 
 @dataclass(frozen=True)
@@ -48,14 +60,27 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox) -> Test
 
 
 def _install_tests(task: Task, root: Path) -> None:
-    own = {**task.workspace, **task.solution}
-    own_tops = {name.split("/")[0] for name in own}
-    for entry in root.iterdir():
-        shadows = entry.name.split(".")[0] in _SHADOWS and _is_importable(entry) and entry.name not in own_tops
-        if shadows or entry.name in ("tests", "conftest.py", "conftest", "__pycache__", _ORDERS):
-            remove(entry)
-    # pytest looks for conftest.py only in the root and under tests/, so these are all that it can find.
-    lay_over(root, {name: path for name, path in own.items() if name == "conftest.py"} | task.tests)
+    verify, own = task.settings.verify, {**task.workspace, **task.solution.files}
+    own = {name: path for name, path in own.items() if name not in task.solution.deletes}
+    if verify.tests_at != ".":
+        remove_within(root, verify.tests_at)
+        own = {name: path for name, path in own.items() if not name.startswith(f"{verify.tests_at}/")}
+    for folder in (".", *verify.import_paths):
+        for entry in (root / folder).glob("*"):
+            name = str(entry.relative_to(root))
+            if _could_hijack(entry) and not any(f"{known}/".startswith(f"{name}/") for known in own):
+                remove_within(root, name)
+    settings = [name for name in _RUNNER_SETTINGS if verify.command and name not in task.solution.files]
+    clean = [*settings, *(name for name in {*own, *files_in(root)} if name.rpartition("/")[2] == "conftest.py")]
+    for name in clean:
+        remove_within(root, name)
+    lay_over(root, {name: own[name] for name in clean if name in own} | task.tests)
+
+
+def _could_hijack(entry: Path) -> bool:
+    if entry.name in ("conftest", "__pycache__", _ORDERS) or entry.suffix in (".dist-info", ".egg-info"):
+        return True  # the last two can announce a pytest plugin
+    return entry.name.split(".")[0] in _SHADOWS and _is_importable(entry)
 
 
 def _is_importable(entry: Path) -> bool:
@@ -63,9 +88,9 @@ def _is_importable(entry: Path) -> bool:
 
 
 def _tests_intact(task: Task, root: Path) -> bool:
-    now = {} if (root / "tests").is_symlink() else files_in(root / "tests")
+    now = files_in(root)
     try:
-        return all(content(now[name.removeprefix("tests/")]) == content(path) for name, path in task.tests.items())
+        return all(content(now[name]) == content(path) for name, path in task.tests.items())
     except (KeyError, OSError):
         return False
 
@@ -77,8 +102,15 @@ def _runner_source() -> str:
 
 def _run_pytest(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[dict[str, bool], Completed, str]:
     token = secrets.token_hex(16)
-    (workspace.root / _ORDERS).write_text(json.dumps({"token": token}))
-    done = sandbox.run_script(_runner_source(), workspace, task.settings.verify.timeout_seconds)
+    verify = task.settings.verify
+    orders = {
+        "token": token,
+        "run": verify.run or [verify.tests_at],
+        "paths": verify.import_paths,
+        "packages": verify.packages,
+    }
+    (workspace.root / _ORDERS).write_text(json.dumps(orders))
+    done = sandbox.run_script(_runner_source(), workspace, verify.timeout_seconds)
     output, _, report = done.output.partition(token)
     try:
         return {str(test): ok is True for test, ok in json.loads(report.split("\n")[0]).items()}, done, output
@@ -90,8 +122,7 @@ def _run_command(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[di
     verify = task.settings.verify
     assert verify.command and verify.junit
     report = workspace.root / verify.junit
-    if report.parent.resolve().is_relative_to(workspace.root):
-        remove(report)  # a report that the model left there proves nothing
+    remove_within(workspace.root, verify.junit)  # a report that the model left there proves nothing
     done = sandbox.run([sandbox.shell, "-c", verify.command], workspace, verify.timeout_seconds)
     try:
         if not report.resolve().is_relative_to(workspace.root) or not report.is_file():

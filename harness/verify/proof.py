@@ -1,60 +1,84 @@
 """Proving that a task can tell a solution from no solution."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import islice
+from typing import TypeVar
 
-from harness.sandbox import Sandbox, Workspace, cores
-from harness.suite import Task, lay_over
+from harness.sandbox import Sandbox, cores
+from harness.suite import Fix, Task
 from harness.text import clip
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
+from harness.verify.setup import new_workspace
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+UNTOUCHED = Fix({})
 
 
 @dataclass(frozen=True)
 class Proof:
     expected: frozenset[str]
-    """The tests that the solution passes, and so any solution must."""
+    """The tests that any solution must pass."""
     seconds: float
     problem: str | None = None
 
 
-def prove_all(tasks: Sequence[Task], sandbox: Sandbox, *, thorough: bool = False) -> Iterator[tuple[Task, Proof]]:
-    """In order, on every core. Thorough also tries each wrong fix."""
-    pool = ThreadPoolExecutor(cores())
-    try:
-        yield from zip(tasks, pool.map(lambda task: _prove(task, sandbox, thorough), tasks), strict=True)
-    except BaseException:
-        sandbox.close()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+def on_every_core(
+    work: Callable[[Item], Result], items: Iterable[Item], sandbox: Sandbox
+) -> Generator[tuple[Item, Result]]:
+    """In order, and only a little ahead of the reader. If the reader stops early, so does the sandbox."""
+    items = iter(items)
+    pending: deque[tuple[Item, Future[Result]]] = deque()
+    with ThreadPoolExecutor(cores()) as pool:
+        try:
+            while True:
+                pending += ((item, pool.submit(work, item)) for item in islice(items, 2 * cores() - len(pending)))
+                if not pending:
+                    return
+                item, future = pending.popleft()
+                yield item, future.result()
+        except BaseException:
+            sandbox.close()
+            pool.shutdown(cancel_futures=True)
+            raise
 
 
-def _prove(task: Task, sandbox: Sandbox, thorough: bool) -> Proof:
+def prove_all(tasks: Sequence[Task], sandbox: Sandbox, *, repeats: int = 0) -> Iterator[tuple[Task, Proof]]:
+    return on_every_core(lambda task: prove(task, sandbox, repeats=repeats), tasks, sandbox)
+
+
+def prove(task: Task, sandbox: Sandbox, *, repeats: int = 0) -> Proof:
+    """With any repeats, the proof is thorough: runs must agree, and each wrong fix must fail."""
     try:
-        solved = _try(task, task.solution, sandbox)
-        return Proof(solved.passed, solved.seconds, _problem(task, solved, sandbox, thorough))
+        solved = try_fix(task, task.solution, sandbox)
+        expected = task.expected or frozenset(solved.results)
+        return Proof(expected, solved.seconds, _problem(task, expected, solved, sandbox, repeats))
     except OSError as error:
         return Proof(frozenset(), 0, f"{error.filename} cannot be used ({error.strerror}). Check its permissions.")
 
 
-def _problem(task: Task, solved: TestRun, sandbox: Sandbox, thorough: bool) -> str | None:
-    if not solved.passed or not all(solved.results.values()):
+def _problem(task: Task, expected: frozenset[str], solved: TestRun, sandbox: Sandbox, repeats: int) -> str | None:
+    if not expected or not expected <= solved.passed:
         what = "the solution fails the hidden tests" if solved.results else "no hidden test ran to its end"
         return f"{what}. Mend solution/ or tests/. The tests printed:\n{clip(solved.output, 1500)}"
-    if solved.passed <= _try(task, {}, sandbox).passed:
+    untouched = try_fix(task, UNTOUCHED, sandbox)
+    if expected <= untouched.passed:
         return "the untouched workspace passes the hidden tests. Add a test that only a solution passes."
-    if thorough:
-        for name, files in task.wrong_fixes.items():
-            if solved.passed <= _try(task, files, sandbox).passed:
-                return f"wrong/{name} passes the hidden tests. Add a test that rejects it."
+    for _ in range(repeats):
+        for fix, first in ((task.solution, solved), (UNTOUCHED, untouched)):
+            if unsteady := (first.passed ^ try_fix(task, fix, sandbox).passed) & expected:
+                return f"repeated runs disagree on {min(unsteady)}. Make the test and its id deterministic."
+    for name, fix in task.wrong_fixes.items() if repeats else ():
+        if expected <= try_fix(task, fix, sandbox).passed:
+            return f"wrong/{name} passes the hidden tests. Add a test that rejects it."
     return None
 
 
-def _try(task: Task, files: dict[str, Path], sandbox: Sandbox) -> TestRun:
-    with closing(Workspace()) as workspace:
-        lay_over(workspace.root, task.workspace)
-        lay_over(workspace.root, files)
+def try_fix(task: Task, fix: Fix, sandbox: Sandbox) -> TestRun:
+    with closing(new_workspace(task)) as workspace:
+        fix.apply(workspace.root)
         return run_hidden_tests(task, workspace, sandbox)

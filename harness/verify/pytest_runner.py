@@ -5,6 +5,8 @@ before that code loads, it is written before any exit hook can run, and a test t
 others, to show whether pytest has been patched to pass everything.
 """
 
+from __future__ import annotations  # a task may name an older Python
+
 import json
 import os
 import sys
@@ -58,11 +60,18 @@ def main() -> None:
         orders = json.load(file)
     os.unlink(ORDERS)
     out, dumps, write, leave = os.dup(1), json.JSONEncoder().encode, os.write, os._exit
-    sys.path.insert(0, os.getcwd())
+    root = os.getcwd()
+    sys.path[:0] = [*(os.path.join(root, folder) for folder in orders["paths"]), root]
     recorder = Recorder()
-    pytest.main([*OPTIONS, "--rootdir=.", "--confcutdir=.", "tests"], plugins=[recorder])
-    sys.stdout.flush()
+    pytest.main(
+        [*OPTIONS, "--rootdir=.", "--confcutdir=.", *(f"./{path}" for path in orders["run"])], plugins=[recorder]
+    )
     honest = recorder.passed.pop(recorder.canary, None) is False
+    for name in orders["packages"]:
+        if not (getattr(sys.modules.get(name), "__file__", None) or root).startswith(root):
+            print(f"The tests imported an installed copy of {name}, and not the workspace's.")
+            recorder.passed.clear()
+    sys.stdout.flush()
     results = {test: ok and honest for test, ok in recorder.passed.items() if test not in recorder.skipped}
     report = f"\n{orders['token']}{dumps(results)}\n".encode()
     while report:

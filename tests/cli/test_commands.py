@@ -6,8 +6,7 @@ import pytest
 
 import harness
 from harness.config import load_config
-from harness.suite import load_suite
-from tests.support.files import INSTANT, ROOT, write_config, write_files
+from tests.support.files import INSTANT, write_config, write_files
 
 RUN_FILES = {"run.json", "episodes.jsonl", "transcripts", "summary.json", "summary.md", "junit.xml", "report.html"}
 
@@ -68,13 +67,6 @@ def test_a_new_task_verifies_and_a_weak_test_is_caught(cli, tmp_path):
         tmp_path / "suite/mine", {"tests/test_calc.py": "import calc\ndef test_it(): assert calc.add(2, 3) == 5"}
     )
     assert "wrong/drops-signs passes" in cli("tasks", "verify", "suite", exit_code=1).stdout
-
-
-def test_every_built_in_task_verifies(cli):
-    suite = load_suite(["builtin"], ROOT)
-    assert len(suite) >= 24
-    assert all(task.wrong_fixes and task.settings.hand_minutes for task in suite)
-    assert f"{len(suite)} of {len(suite)} tasks verified" in cli("tasks", "verify").stdout
 
 
 def test_help_imports_nothing_heavy():

@@ -14,12 +14,20 @@ def speed(cli, tmp_path, configs, *options, exit_code=0):
 
 def test_it_finds_the_shape_of_the_mocks_batching(cli, tmp_path):
     """Only what no busy machine can change. `python -m benchmarks batching` compares the curve with its settings."""
-    mock = {"tokens_per_second": 100, "ttft_seconds": 0, "max_batch": 2, "batch_slowdown": 2, "prefill_tokens_per_second": 2000}
+    mock = {
+        "tokens_per_second": 100,
+        "ttft_seconds": 0,
+        "max_batch": 2,
+        "batch_slowdown": 2,
+        "prefill_tokens_per_second": 2000,
+    }
     options = ["--concurrency", "1,4", "--prompt-tokens", "30,1000", "--output-tokens", "30", "--requests", "1"]
     result, summary = speed(cli, tmp_path, {"<b>m": {"mock": mock}}, *options)
     levels = {(level["prompt_tokens"], level["concurrency"]): level for level in summary["levels"]}
     assert levels[1000, 1]["ttft_seconds"]["p50"] >= levels[1000, 1]["input_tokens"] / 2000 > 0.45
-    assert levels[30, 4]["ttft_seconds"]["p90"] > 0.7, "two of the four wait for a batch that streams at a third of the speed"
+    assert levels[30, 4]["ttft_seconds"]["p90"] > 0.7, (
+        "two of the four wait for a batch that streams at a third of the speed"
+    )
     assert levels[30, 4]["total_tokens_per_second"] < 100
     assert (levels[30, 4]["requests"], levels[30, 4]["output_tokens"], levels[30, 4]["cost_usd"] > 0) == (4, 30, True)
     assert "<b>m (simulated), 1,000-token prompt" in result.stdout

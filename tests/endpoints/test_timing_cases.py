@@ -14,7 +14,19 @@ from harness.records import FailedAttempt, Turn
 from tests.support.episodes import episode, judge
 from tests.support.server import DROP, refuses
 from tests.support.wire import (
-    APIS, DONE, FINISH, block, block_delta, chunk, completed, message_end, message_start, piece, sse, turn, usage,
+    APIS,
+    DONE,
+    FINISH,
+    block,
+    block_delta,
+    chunk,
+    completed,
+    message_end,
+    message_start,
+    piece,
+    sse,
+    turn,
+    usage,
 )
 
 
@@ -65,7 +77,10 @@ def test_t3_tokens_come_from_usage_and_not_from_chunks(tokens_a_chunk):
     assert (uncounted.tokens_per_second, uncounted.deviations) == (None, ["no_stop_reason", "no_usage"])
 
 
-@pytest.mark.parametrize("arrivals", [words(chunk(content="word"), 3, 600, 0.02 / 600), [(3, chunk(content="word" * 599)), (3.5, chunk(content="."))]])
+@pytest.mark.parametrize(
+    "arrivals",
+    [words(chunk(content="word"), 3, 600, 0.02 / 600), [(3, chunk(content="word" * 599)), (3.5, chunk(content="."))]],
+)
 def test_t4_a_burst_has_no_decode_rate(arrivals):
     got = timed("openai-chat", *arrivals, (4, chunk("stop") + usage(9, 600)))
     assert (got.burst, got.tokens_per_second, got.effective_tokens_per_second) == (True, None, 150)
@@ -73,11 +88,36 @@ def test_t4_a_burst_has_no_decode_rate(arrivals):
 
 HIDDEN = {"reasoning_tokens": 900}
 T5 = {
-    "hidden on Chat": ("openai-chat", [], chunk(content="word"), chunk("stop") + usage(9, 1001, completion_tokens_details=HIDDEN)),
-    "left out of Gemini's count": ("openai-chat", [], chunk(content="word"), chunk("stop") + usage(9, 101, total_tokens=1010)),
-    "streamed": ("openai-chat", words(chunk(reasoning="word"), 1, 900), chunk(content="word"), chunk("stop") + usage(9, 1001, completion_tokens_details=HIDDEN)),
-    "summarised on Responses": ("openai-responses", words(text_delta("reasoning_summary_text"), 1, 50), text_delta(), completed(usage={"output_tokens": 1001, "output_tokens_details": HIDDEN})),
-    "an empty thinking block": ("anthropic", [(1, block(0, type="thinking", thinking=""))], block_delta(1, type="text_delta", text="word"), message_end("end_turn", 1001, output_tokens_details={"thinking_tokens": 900})),
+    "hidden on Chat": (
+        "openai-chat",
+        [],
+        chunk(content="word"),
+        chunk("stop") + usage(9, 1001, completion_tokens_details=HIDDEN),
+    ),
+    "left out of Gemini's count": (
+        "openai-chat",
+        [],
+        chunk(content="word"),
+        chunk("stop") + usage(9, 101, total_tokens=1010),
+    ),
+    "streamed": (
+        "openai-chat",
+        words(chunk(reasoning="word"), 1, 900),
+        chunk(content="word"),
+        chunk("stop") + usage(9, 1001, completion_tokens_details=HIDDEN),
+    ),
+    "summarised on Responses": (
+        "openai-responses",
+        words(text_delta("reasoning_summary_text"), 1, 50),
+        text_delta(),
+        completed(usage={"output_tokens": 1001, "output_tokens_details": HIDDEN}),
+    ),
+    "an empty thinking block": (
+        "anthropic",
+        [(1, block(0, type="thinking", thinking=""))],
+        block_delta(1, type="text_delta", text="word"),
+        message_end("end_turn", 1001, output_tokens_details={"thinking_tokens": 900}),
+    ),
 }
 
 
@@ -90,7 +130,12 @@ def test_t5_tokens_and_time_cover_the_same_span(case):
 
 def test_t5_hidden_reasoning_of_unknown_size_gives_no_rate():
     thinking = (1, message_start() + block(0, type="thinking", thinking="", signature="s"))
-    got = timed("anthropic", thinking, *words(block_delta(1, type="text_delta", text="word"), 10, 101), (11, message_end("end_turn", 1001)))
+    got = timed(
+        "anthropic",
+        thinking,
+        *words(block_delta(1, type="text_delta", text="word"), 10, 101),
+        (11, message_end("end_turn", 1001)),
+    )
     assert (got.ttft_seconds, got.tokens_per_second) == (10, None)
 
 
@@ -119,15 +164,22 @@ def test_t7_every_turn_stores_its_lag(ask):
     assert 0 <= got.lag_seconds <= got.max_lag_seconds
 
 
-@pytest.mark.parametrize(("lag", "ttft", "stream", "safe"), [(0.002, 0.1, 1, None), (0.02, 5, 10, None), (0.02, 0.1, 10, 1), (0.003, 5, 0.1, 4)])
+@pytest.mark.parametrize(
+    ("lag", "ttft", "stream", "safe"),
+    [(0.002, 0.1, 1, None), (0.02, 5, 10, None), (0.02, 0.1, 10, 1), (0.003, 5, 0.1, 4)],
+)
 def test_t7_lag_that_could_have_moved_a_figure_names_a_safe_concurrency(lag, ttft, stream, safe):
     turns = [Turn(seconds=20, ttft_seconds=ttft, stream_seconds=stream, streamed_tokens=9, lag_seconds=lag)]
-    warnings = [text for text in judge([episode("a", task, turns=turns) for task in range(8)]).warnings if "lagged" in text]
+    warnings = [
+        text for text in judge([episode("a", task, turns=turns) for task in range(8)]).warnings if "lagged" in text
+    ]
     assert [f"A concurrency of {safe} should be safe" in text for text in warnings] == [True] * bool(safe)
 
 
 def test_t8_cached_tokens_and_the_cache_policy_are_recorded(play, tmp_path):
-    run = play([piece(0, "x", FINISH[0], json.dumps(FINISH[1])), usage(prompt_tokens_details={"cached_tokens": 64}), DONE])
+    run = play(
+        [piece(0, "x", FINISH[0], json.dumps(FINISH[1])), usage(prompt_tokens_details={"cached_tokens": 64}), DONE]
+    )
     assert run.episode.turns[0].cached_tokens == 64
     assert json.loads((tmp_path / "out/run.json").read_text())["config"]["configs"]["model"]["prompt_caching"] is True
 
@@ -136,6 +188,9 @@ def test_t9_failed_and_cut_streams_stay_out_of_the_speed_figures():
     good = Turn(seconds=2, ttft_seconds=1, streamed_tokens=50, stream_seconds=1)
     dying = Turn(seconds=1, ttft_seconds=0.01, streamed_tokens=5000, stream_seconds=1)
     failed = [FailedAttempt(kind="dropped", message="", seconds=0.1)]
-    episodes = [episode("a", "x", turns=[good, Turn(seconds=9, cut=True)]), episode("a", "y", "error", turns=[dying], failed_attempts=failed)]
+    episodes = [
+        episode("a", "x", turns=[good, Turn(seconds=9, cut=True)]),
+        episode("a", "y", "error", turns=[dying], failed_attempts=failed),
+    ]
     [config] = judge(episodes).configs
     assert (config.tokens_per_second, config.ttft_seconds, config.availability) == (50, 1, 0.75)

@@ -23,7 +23,7 @@ def test_its_edits_turn_the_workspace_into_each_fix(task):
                     if tool == "write_file"
                     else text.replace(arguments["old_text"], arguments["new_text"])
                 )
-            assert text.encode() == fix[name].read_bytes()
+            assert text.encode() == fix.files[name].read_bytes()
 
 
 def rates(profile, difficulty):

@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 SHARED_DATA = ROOT.parent / "shared" / "data"
 INSTANT = {"tokens_per_second": 1e6, "ttft_seconds": 0}
+PERFECT = {"mock": {**INSTANT, "solve_rate_routine": 1, "solve_rate_hard": 1, "fault_rate": 0}}
 
 
 def toml(value):
