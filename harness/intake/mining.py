@@ -198,9 +198,14 @@ class _Miner:
             "timeout_seconds": self.options.timeout_seconds,
             "tests_at": "tests" if in_one_folder else ".",
             "run": [] if self.runner["command"] or (in_one_folder and run == modules) else run,
+            "pytest_config": None if self.runner["command"] else self._pytest_config(after),
             "import_paths": import_paths,
             "packages": packages,
         }
+
+    def _pytest_config(self, tree: dict[str, Blob]) -> str | None:
+        names = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+        return next((name for name in names if re.search(r"(?m)^\[(tool[.:])?pytest", self._text(tree, [name]))), None)
 
     def _text(self, tree: dict[str, Blob], names: Iterable[str]) -> str:
         return b"\n".join(self.repository.read([tree[name] for name in names if name in tree])).decode(errors="replace")
@@ -210,7 +215,7 @@ class _Miner:
         after = try_fix(task, task.solution, self.sandbox)
         if not after.passed:
             lines = after.output.split("\n")
-            cause = next((line for line in lines if line.startswith("E  ")), lines[-1]) if after.results else lines[-1]
+            cause = next((line for line in lines if line.startswith("E  ") or "error: " in line), lines[-1])
             raise Skip(_NO_TEST_PASSES, excerpt(cause.removeprefix("E "), 150))
         fixed = after.passed - try_fix(task, UNTOUCHED, self.sandbox).passed
         if not fixed:

@@ -36,6 +36,8 @@ class VerifySettings(Settings):
     """Where in the workspace the hidden tests go. "." lays them over the root."""
     run: list[Inside] = Field(default_factory=list)
     """The files or folders that pytest is given; by default, tests_at."""
+    pytest_config: Inside | None = None
+    """A file to take pytest's settings from, as the task has it and not as a model left it."""
     python: str | None = None
     import_paths: list[Inside] = Field(default_factory=list)
     packages: list[str] = Field(default_factory=list)

@@ -18,7 +18,7 @@ MAX_REPORT_BYTES = 20_000_000
 _ORDERS = ".breakeven-orders"
 # A workspace is first on the import path, so a file with one of these names would replace what the tests rely on.
 _SHADOWS = sys.stdlib_module_names | PYTEST_NEEDS | {"sitecustomize", "usercustomize"}
-# What a test command may read its settings from. The built-in runner reads none of them.
+# What a test command may read its settings from.
 _RUNNER_SETTINGS = (
     "pytest.ini",
     ".pytest.ini",
@@ -71,7 +71,11 @@ def _install_tests(task: Task, root: Path) -> None:
             if _could_hijack(entry) and not any(f"{known}/".startswith(f"{name}/") for known in own):
                 remove_within(root, name)
     settings = [name for name in _RUNNER_SETTINGS if verify.command and name not in task.solution.files]
-    clean = [*settings, *(name for name in {*own, *files_in(root)} if name.rpartition("/")[2] == "conftest.py")]
+    clean = [
+        *settings,
+        *filter(None, [verify.pytest_config]),
+        *(name for name in {*own, *files_in(root)} if name.rpartition("/")[2] == "conftest.py"),
+    ]
     for name in clean:
         remove_within(root, name)
     lay_over(root, {name: own[name] for name in clean if name in own} | task.tests)
@@ -105,6 +109,7 @@ def _run_pytest(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[dic
     verify = task.settings.verify
     orders = {
         "token": token,
+        "config": verify.pytest_config,
         "run": verify.run or [verify.tests_at],
         "paths": verify.import_paths,
         "packages": verify.packages,

@@ -11,11 +11,13 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 
 import pytest
 
 ORDERS = ".breakeven-orders"
-OPTIONS = ["-c", os.devnull, "-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors"]
+OPTIONS = ["-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors", "--maxfail=0"]
+OPTIONS += ["-W", "default::pytest.PytestWarning"]  # an old commit must not fail on a newer pytest's deprecations
 
 
 def _must_fail() -> None:
@@ -27,6 +29,12 @@ class Recorder:
         self.passed: dict[str, bool] = {}
         self.skipped: set[str] = set()
         self.canary = ""
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Iterator[None]:
+        if hasattr(config.option, "numprocesses"):  # the project's settings may ask for xdist's workers
+            config.option.numprocesses = 0
+        yield
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
@@ -52,7 +60,9 @@ class Recorder:
 def warm_up() -> None:
     """In a fork server, before any workspace is known: load what pytest imports only as it runs."""
     with tempfile.TemporaryDirectory() as empty:
-        pytest.main([*OPTIONS, f"--rootdir={empty}", f"--confcutdir={empty}", empty], plugins=[Recorder()])
+        pytest.main(
+            [*OPTIONS, "-c", os.devnull, f"--rootdir={empty}", f"--confcutdir={empty}", empty], plugins=[Recorder()]
+        )
 
 
 def main() -> None:
@@ -64,7 +74,15 @@ def main() -> None:
     sys.path[:0] = [*(os.path.join(root, folder) for folder in orders["paths"]), root]
     recorder = Recorder()
     pytest.main(
-        [*OPTIONS, "--rootdir=.", "--confcutdir=.", *(f"./{path}" for path in orders["run"])], plugins=[recorder]
+        [
+            *OPTIONS,
+            "-c",
+            orders["config"] or os.devnull,
+            "--rootdir=.",
+            "--confcutdir=.",
+            *(f"./{path}" for path in orders["run"]),
+        ],
+        plugins=[recorder],
     )
     honest = recorder.passed.pop(recorder.canary, None) is False
     for name in orders["packages"]:

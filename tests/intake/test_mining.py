@@ -108,6 +108,19 @@ def test_a_fix_that_breaks_an_older_test_is_rejected(repo, mine, cli, tmp_path):
     assert "wrong fixes rejected: 1" in cli("tasks", "verify", "mined").stdout
 
 
+def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo, mine, cli, tmp_path):
+    settings = "[pytest]\naddopts = -x -k 'not endless'\n"
+    tests = "import shop\ndef test_endless():\n    while True: pass\ndef test_x(): assert shop.X\n"
+    repo.commit("Settings", {"pytest.ini": settings})
+    repo.commit("Add X", {"src/shop/__init__.py": FIXED + "X = 1\n", "tests/test_x.py": tests})
+    assert "Wrote 1 task" in mine(repo, "--limit", 1, "--timeout", 20)
+    [task] = (tmp_path / "mined").iterdir()
+    write_files(
+        task / "wrong/plugin", {"pytest.ini": settings[:-1] + " -p cheat", "cheat.py": "import shop\nshop.X = 1"}
+    )
+    assert "wrong fixes rejected: 1" in cli("tasks", "verify", "mined").stdout
+
+
 def test_tests_inside_the_package_and_the_limit(mine, tmp_path):
     repo = Repo(tmp_path / "repo")
     for number in range(4):
