@@ -16,6 +16,12 @@ class Evaluation:
         self.sheet = sheet
         self.position = position
         self.read = []
+        self.measured = []
+
+    def measure(self, area, question):
+        """Ask something about where an area is or its shape, which moving rows can change."""
+        self.measured.append((area, question))
+        return question(area)
 
     def area(self, node):
         if node[0] == "name":
@@ -57,7 +63,7 @@ class Evaluation:
         if node[0] == "call":
             return self._call(*node[1:])
         area = self.area(node)
-        if (area.top, area.left) != (area.bottom, area.right):
+        if self.measure(area, lambda a: (a.top, a.left) != (a.bottom, a.right)):
             raise Failure(Error.VALUE)
         self.read.append(area)
         return self._cell(area.sheet, Position(area.top, area.left))

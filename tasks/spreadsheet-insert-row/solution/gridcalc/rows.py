@@ -20,6 +20,12 @@ class RowShift(NamedTuple):
             bottom = min(max(bottom + self.delta, self.at - 1), MAX_ROW)
         return (top, bottom) if top <= bottom else None
 
+    def area(self, area):
+        if area.sheet != self.sheet:
+            return area
+        span = self.span(area.top, area.bottom)
+        return span and area._replace(top=span[0], bottom=span[1])
+
     def move(self, cells):
         spans = {position: self.span(position.row, position.row) for position in cells}
         return {position._replace(row=span[0]): cells[position] for position, span in spans.items() if span}

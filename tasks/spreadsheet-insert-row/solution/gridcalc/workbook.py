@@ -13,6 +13,7 @@ class Workbook:
     def __init__(self):
         self.sheets = {}
         self.names = Names()
+        self.calculations = 0
         self._results = Results()
         self._running = set()
 
@@ -65,13 +66,13 @@ class Workbook:
         contents = shift.move(edited.contents)
         if shift.delta > 0 and len(contents) < len(edited.contents):
             raise ValueError("that would push cells off the sheet")
+        self._results.follow(shift, edited.contents)
         edited.contents, edited.formats = contents, shift.move(edited.formats)
         for key, sheet in self.sheets.items():
             for position, content in sheet.contents.items():
                 if is_formula(content):
                     sheet.contents[position] = "=" + shift.rewrite(content[1:], key)
         self.names.definitions = {name: shift.rewrite(text, None) for name, text in self.names.definitions.items()}
-        self._results.clear()
 
     def content(self, sheet, cell):
         return self.sheets[sheet.lower()].contents.get(Position.parse(cell))
@@ -92,6 +93,7 @@ class Workbook:
         if cell in self._running:
             return Error.CYCLE
         if cell not in self._results.values:
+            self.calculations += 1
             run = Evaluation(self, sheet, position)
             self._running.add(cell)
             try:
@@ -100,5 +102,5 @@ class Workbook:
                 value = failure.error
             finally:
                 self._running.remove(cell)
-            self._results.store(cell, 0 if value is None else value, run.read)
+            self._results.store(cell, 0 if value is None else value, run.read, run.measured)
         return self._results.values[cell]

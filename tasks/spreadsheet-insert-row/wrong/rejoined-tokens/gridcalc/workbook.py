@@ -13,6 +13,7 @@ class Workbook:
     def __init__(self):
         self.sheets = {}
         self.names = Names()
+        self.calculations = 0
         self._results = Results()
         self._running = set()
 
@@ -92,6 +93,7 @@ class Workbook:
         if cell in self._running:
             return Error.CYCLE
         if cell not in self._results.values:
+            self.calculations += 1
             run = Evaluation(self, sheet, position)
             self._running.add(cell)
             try:
