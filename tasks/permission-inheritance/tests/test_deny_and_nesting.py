@@ -199,3 +199,126 @@ def test_validation(access):
         access.add_member(U1, OPS)
     with pytest.raises(gatehouse.NotFound):
         access.add_member(ENG, "group:absent")
+
+
+@pytest.fixture
+def guarded(access):
+    """User 1 is the only administrator of /a and below, by way of temps and eng."""
+    access.allow(ENG, "admin", "/")
+    access.deny(U2, "admin", "/")
+    access.deny(OPS, "write", "/a/b")
+    access.deny(ALL, "admin", "/z")
+    access.guard("/a")
+    return access
+
+
+def assert_untouched(access, before):
+    misses = access.cache_stats()["misses"]
+    assert answers(access) == before
+    assert access.cache_stats()["misses"] == misses
+    assert answers(gatehouse.load(gatehouse.dump(access))) == before
+
+
+LOCKOUTS = {
+    "deny-below": ("deny", ALL, "read", "/a/b/c"),
+    "deny-beside-allow": ("deny", ENG, "admin", "/"),
+    "revoke": ("revoke", ENG, "admin", "/"),
+    "join-denied-group": ("add_member", OPS, TEMPS),
+    "leave": ("remove_member", ENG, TEMPS),
+    "delete-group": ("delete_principal", TEMPS),
+    "delete-user": ("delete_principal", U1),
+    "seal-below": ("seal", "/a/b/c"),
+    "move-away": ("move", "/a", "/z"),
+    "move-in": ("move", "/z", "/a/b"),
+    "guard": ("guard", "/"),
+}
+
+
+@pytest.mark.parametrize("case", LOCKOUTS)
+def test_lockouts_are_refused(guarded, case):
+    method, *arguments = LOCKOUTS[case]
+    before, stats = answers(guarded), dict(guarded.cache_stats())
+    assert issubclass(gatehouse.LockoutError, gatehouse.AccessError)
+    with pytest.raises(gatehouse.LockoutError):
+        getattr(guarded, method)(*arguments)
+    assert guarded.cache_stats() == stats
+    assert_untouched(guarded, before)
+    guarded.allow(U3, "read", "/z")
+    assert answers(guarded) == before | {(U3, "read", "/z")}
+
+
+def test_guard_moves_and_survives_a_snapshot(guarded):
+    guarded.create_resource("/y")
+    guarded.move("/a", "/y")
+    for each in (guarded, gatehouse.load(gatehouse.dump(guarded))):
+        with pytest.raises(gatehouse.LockoutError):
+            each.seal("/y")
+        each.guard("/y/a", False)
+        each.seal("/y")
+
+
+def test_handover_in_a_batch(guarded):
+    answers(guarded)
+    with guarded.batch():
+        with guarded.batch():
+            guarded.remove_member(TEMPS, U1)
+        assert may(guarded, U1, "/a") == ""
+        with pytest.raises(gatehouse.CycleError):
+            guarded.add_member(TEMPS, ALL)
+        guarded.allow(U3, "admin", "/a/b")
+        guarded.allow(U3, "admin", "/a")
+    misses = guarded.cache_stats()["misses"]
+    assert not guarded.check(U2, "admin", "/a")
+    assert guarded.cache_stats()["misses"] == misses
+    assert guarded.who_can("admin", "/a/b/c") == [U3]
+
+
+@pytest.mark.parametrize("ending", ["lockout", "exception"])
+def test_undone_batch(guarded, ending):
+    before = answers(guarded)
+    with pytest.raises(gatehouse.LockoutError if ending == "lockout" else KeyError), guarded.batch():
+        guarded.add_member(ENG, TEMPS)
+        guarded.allow(ENG, "admin", "/")
+        guarded.revoke(U2, "admin", "/")
+        with guarded.batch():
+            guarded.delete_principal(ENG)
+            guarded.create_principal(ENG)
+        guarded.create_principal("user:4")
+        guarded.move("/a/b", "/z")
+        guarded.create_resource("/a/b")
+        guarded.seal("/z")
+        guarded.guard("/a", False)
+        guarded.guard("/z")
+        assert not guarded.check(U1, "read", "/a/b")
+        stats = dict(guarded.cache_stats())
+        if ending == "exception":
+            raise KeyError("stop")
+    assert guarded.cache_stats() == stats
+    assert_untouched(guarded, before)
+    assert guarded.explain(U3, "write", "/a/b/c").path == "/a/b"
+    guarded.create_principal("user:4")
+    with pytest.raises(gatehouse.LockoutError):
+        guarded.seal("/a")
+    guarded.deny(U1, "write", "/z")
+    assert may(guarded, U1, "/z") == "read"
+
+
+def test_answers_from_an_undone_batch_are_forgotten(access):
+    with pytest.raises(KeyError), access.batch():
+        access.allow(ALL, "read", "/")
+        assert may(access, U1, "/a") == "read"
+        raise KeyError("stop")
+    assert answers(access) == set()
+
+
+def test_inner_batch_is_undone_alone(access):
+    with access.batch():
+        access.allow(ALL, "write", "/")
+        before = answers(access)
+        with pytest.raises(KeyError), access.batch():
+            access.deny(TEMPS, "read", "/a")
+            access.guard("/z")
+            assert may(access, U1, "/a") == ""
+            raise KeyError("stop")
+        assert_untouched(access, before)
+    assert answers(access) == before

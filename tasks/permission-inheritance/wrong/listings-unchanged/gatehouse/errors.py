@@ -6,6 +6,10 @@ class CycleError(AccessError):
     """A group would end up inside itself."""
 
 
+class LockoutError(AccessError):
+    """A guarded resource would have no administrator."""
+
+
 class NotFound(AccessError):
     """There is no such principal or resource."""
 

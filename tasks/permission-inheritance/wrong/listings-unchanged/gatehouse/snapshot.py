@@ -12,6 +12,7 @@ def dump(access):
             "memberships": access.directory.memberships(),
             "resources": [node.path for node in nodes if node.parent],
             "sealed": [node.path for node in nodes if node.sealed],
+            "guarded": [node.path for node in nodes if node in access.guards],
             "rules": [[rule.principal, rule.action, rule.path] for rule in rules if rule.effect == "allow"],
             "denies": [[rule.principal, rule.action, rule.path] for rule in rules if rule.effect == "deny"],
         }
@@ -33,4 +34,6 @@ def load(text):
         access.allow(principal, action, path)
     for principal, action, path in data.get("denies", []):
         access.deny(principal, action, path)
+    for path in data.get("guarded", []):
+        access.guard(path)
     return access
