@@ -202,3 +202,88 @@ def test_enforcement_that_was_off_stays_off():
     conn.execute("PRAGMA foreign_keys = OFF")
     assert migrate.upgrade(conn) == 4
     assert rows(conn, "PRAGMA foreign_keys") == [(0,)]
+
+
+def with_timers(action="", version=3, options=""):
+    """Timers 1 and 2 belong to tickets. Timers 3 and 4 have no parent, though 4 will have one after the upgrade."""
+    conn = old(version)
+    conn.executescript(f"""
+        PRAGMA foreign_keys = OFF;
+        INSERT INTO tickets (id, subject, requester_id, priority) VALUES (8, 'd', 1, 'low');
+        CREATE UNIQUE INDEX ticket_level ON tickets (id, priority);
+        CREATE TABLE "sla timers" (
+            id INTEGER PRIMARY KEY, level TEXT, ticket INTEGER,
+            FOREIGN KEY (ticket, level) REFERENCES Tickets (id, Priority) {action}
+        ) {options};
+        INSERT INTO "sla timers" VALUES (1, 'High', 731), (2, 'low', 8), (3, 'P2', 731), (4, 'urgent', 2);
+        PRAGMA foreign_keys = ON;
+    """)
+    return conn
+
+
+@pytest.mark.parametrize("version", [1, 3])
+@pytest.mark.parametrize("options", ["", "WITHOUT ROWID"], ids=["rowid", "no-rowid"])
+def test_cascading_site_key_follows_quietly(version, options):
+    conn = with_timers("ON UPDATE CASCADE ON DELETE CASCADE", version, options)
+    conn.executescript("""
+        CREATE TABLE outbox (timer INTEGER);
+        CREATE TRIGGER page AFTER UPDATE ON "sla timers" BEGIN INSERT INTO outbox VALUES (NEW.id); END;
+    """)
+    migrate.upgrade(conn)
+    assert rows(conn, 'SELECT level FROM "sla timers" ORDER BY id') == [("high",), ("low",), ("P2",), ("urgent",)]
+    assert rows(conn, "SELECT * FROM outbox") == []
+    conn.execute("UPDATE tickets SET priority = 'urgent' WHERE id = 731")
+    assert rows(conn, "SELECT * FROM outbox") == [(1,)]
+
+
+@pytest.mark.parametrize("options", ["", "WITHOUT ROWID"], ids=["rowid", "no-rowid"])
+def test_upgrade_makes_no_new_orphans(options):
+    conn = with_timers(options=options)
+    before = snapshot(conn), settings(conn)
+    with pytest.raises(MigrationError):
+        migrate.upgrade(conn)
+    assert (snapshot(conn), settings(conn)) == before
+    conn.execute('DELETE FROM "sla timers" WHERE id = 1')
+    assert migrate.upgrade(conn) == 4
+    assert rows(conn, 'SELECT level FROM "sla timers" ORDER BY id') == [("low",), ("P2",), ("urgent",)]
+
+
+@pytest.mark.parametrize("action", ["ON UPDATE CASCADE", ""], ids=["follows", "blocks"])
+def test_site_key_two_tables_away(action):
+    conn = old()
+    conn.executescript(f"""
+        CREATE UNIQUE INDEX ticket_level ON tickets (id, priority);
+        CREATE TABLE alarms (a INTEGER, b TEXT, FOREIGN KEY (a, b) REFERENCES timers {action});
+        CREATE TABLE timers (
+            level TEXT, ticket INTEGER, PRIMARY KEY (ticket, level),
+            FOREIGN KEY (ticket, level) REFERENCES tickets (id, priority) ON UPDATE CASCADE
+        );
+        INSERT INTO timers VALUES ('High', 731);
+        INSERT INTO alarms VALUES (731, 'High');
+    """)
+    if action:
+        migrate.upgrade(conn)
+        assert rows(conn, "SELECT * FROM alarms") == [(731, "high")]
+    else:
+        before = snapshot(conn), settings(conn)
+        with pytest.raises(MigrationError):
+            migrate.upgrade(conn)
+        assert (snapshot(conn), settings(conn)) == before
+
+
+def test_missing_requester_cascades_and_other_orphans_stay():
+    conn = old()
+    conn.executescript("""
+        PRAGMA foreign_keys = OFF;
+        UPDATE tickets SET merged_into = 404 WHERE id = 731;
+        CREATE UNIQUE INDEX ticket_requester ON tickets (id, requester_id);
+        CREATE TABLE surveys (
+            ticket INTEGER, asked INTEGER,
+            FOREIGN KEY (ticket, asked) REFERENCES tickets (id, requester_id) ON UPDATE CASCADE
+        );
+        INSERT INTO surveys VALUES (2, 1), (400, 99), (731, 99);
+        PRAGMA foreign_keys = ON;
+    """)
+    migrate.upgrade(conn)
+    assert rows(conn, "SELECT * FROM surveys ORDER BY ticket") == [(2, 1), (400, 99), (731, None)]
+    assert rows(conn, "SELECT merged_into FROM tickets WHERE id = 731") == [(404,)]

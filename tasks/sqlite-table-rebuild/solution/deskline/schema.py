@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from . import priorities
+from . import cascade, priorities
 from .db import quote
 from .errors import MigrationError
 
@@ -98,7 +98,12 @@ def v4(conn):
     conn.execute("DROP VIEW open_queue")
     conn.execute("DROP TABLE tickets")
     conn.execute(f"CREATE TABLE tickets {body}")
+    triggers = conn.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger' ORDER BY rowid").fetchall()
+    for name, _ in triggers:
+        conn.execute(f"DROP TRIGGER {quote(name)}")
+    keys = cascade.references(conn)
     for row in rows:
+        old = dict(row)
         try:
             row["priority"] = priorities.parse(row["priority"])
         except ValueError as error:
@@ -109,6 +114,7 @@ def v4(conn):
             f"INSERT INTO tickets ({', '.join(map(quote, row))}) VALUES ({', '.join('?' * len(row))})",
             list(row.values()),
         )
+        cascade.follow(conn, keys, "tickets", old, row)
     if issued:
         conn.execute("DELETE FROM sqlite_sequence WHERE name = 'tickets'")
         conn.execute("INSERT INTO sqlite_sequence VALUES ('tickets', ?)", (issued[0],))
@@ -118,6 +124,8 @@ def v4(conn):
             FROM tickets t LEFT JOIN users u ON u.id = t.requester_id
             WHERE t.status = 'open'
     """)
+    for _, sql in triggers:
+        conn.execute(sql)
     for (sql,) in attached:
         conn.execute(sql)
 
