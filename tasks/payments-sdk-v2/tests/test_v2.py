@@ -180,3 +180,54 @@ def test_random_histories(account, seed):
         else:
             paid[order] = account.pay(order, card)
     assert account.paid() == [r.payment_id for r in paid.values()]
+
+
+class PoorLine(Account):
+    """Loses the reply to each request for which lose(number of the request, whether it asked the bank) is true."""
+
+    def __init__(self):
+        super().__init__()
+        self.lose, self.sent = None, 0
+
+    def send(self, op, params):
+        before = len(self.payments)
+        reply = super().send(op, params)
+        if self.lose:
+            self.sent += 1
+            assert self.sent < 500, "the call does not end"
+            if self.lose(self.sent, len(self.payments) > before):
+                raise TimeoutError("no reply")
+        return reply
+
+
+LOSSES = {
+    "from-the-bank": lambda number, asked: asked,
+    "odd": lambda number, asked: number % 2 == 1,
+    "even": lambda number, asked: number % 2 == 0,
+    "two-in-three": lambda number, asked: number % 3 != 0,
+}
+
+
+@pytest.mark.parametrize("losses", LOSSES)
+@pytest.mark.parametrize("earlier", [0, 1, 7])
+@pytest.mark.parametrize("topped_up", [False, True])
+def test_lost_replies_ask_the_bank_exactly_once(losses, earlier, topped_up):
+    account = PoorLine()
+    for _ in range(earlier):
+        account.decline()
+    account.lose = LOSSES[losses]
+    if topped_up:
+        account.declining.clear()
+        assert [account.pay(card="empty").payment_id] == account.paid()
+    else:
+        account.decline()
+    assert len(account.payments) == earlier + 1
+
+
+def test_renewal_asks_once_for_each_card():
+    account = PoorLine()
+    account.declining["old"] = "expired"
+    account.lose = LOSSES["from-the-bank"]
+    paid = account.worker.renew("s", "05", TEN, "EUR", ["empty", "old", "good"])
+    assert [p["decline_reason"] for p in account.payments] == ["no_funds", "expired", None]
+    assert account.paid() == [paid.payment_id]

@@ -1,7 +1,7 @@
 from itertools import count
 
 from .calls import KeyInUse, key_for, listed
-from .errors import Declined
+from .errors import Declined, UnknownPayment
 from .money import to_wire
 from .records import receipt
 
@@ -16,19 +16,31 @@ def pay(client, call, order_id, amount, currency, card):
         if payment.status == "succeeded":
             return receipt(payment)
     for attempt in count(len(known)):
-        try:
-            payment = call(
-                client.create_payment,
-                amount=to_wire(amount, currency),
-                currency=currency.lower(),
-                card=card,
-                reference=order_id,
-                idempotency_key=key_for("pay", order_id, attempt),
-            )
-            fresh = not payment.replayed
-        except KeyInUse as exc:
-            payment, fresh = call(client.get_payment, exc.resource_id), False
-        if payment.status == "succeeded":
-            return receipt(payment)
-        if fresh:
-            raise Declined(payment.decline_reason)
+        key = key_for("pay", order_id, attempt)
+        earlier = _made_with(client, call, key)
+        if earlier is None:
+            break
+        if earlier.status == "succeeded":
+            return receipt(earlier)
+    # The key was free, so even a replayed result is the answer to this call.
+    payment = call(
+        client.create_payment,
+        amount=to_wire(amount, currency),
+        currency=currency.lower(),
+        card=card,
+        reference=order_id,
+        idempotency_key=key,
+    )
+    if payment.status != "succeeded":
+        raise Declined(payment.decline_reason)
+    return receipt(payment)
+
+
+def _made_with(client, call, key):
+    """The payment that a key created, if any, found with a request that cannot succeed and so leaves a free key free."""
+    try:
+        call(client.create_refund, payment_id="", amount=1, reference="", idempotency_key=key)
+    except KeyInUse as exc:
+        return call(client.get_payment, exc.resource_id)
+    except UnknownPayment:
+        return None
