@@ -3,10 +3,9 @@
 from datetime import timedelta
 
 
-def running(ticket):
-    """The stretches in which the ticket is not on hold; the last may have no end."""
-    cursor = ticket.opened
-    for start, end in sorted(ticket.holds(), key=lambda hold: hold[0]):
+def _outside(cursor, holds):
+    """The stretches from `cursor` on that none of `holds` covers; the last may have no end."""
+    for start, end in sorted(holds, key=lambda hold: hold[0]):
         if start > cursor:
             yield cursor, start
         if end is None:
@@ -15,14 +14,35 @@ def running(ticket):
     yield cursor, None
 
 
-def used(rota, ticket, now):
+def running(rota, ticket, allowances):
+    unlimited = ticket.holds({event.reason for event in ticket.events} - allowances.keys())
+    holds = list(unlimited)
+    for reason, allowance in allowances.items():
+        own = ticket.holds({reason})
+        charged = _outside(ticket.opened, [*unlimited, *_outside(ticket.opened, own)])
+        spent = _reach(rota, charged, allowance)
+        holds += [(start, min(end or spent, spent)) for start, end in own if start < spent] if spent else own
+    return list(_outside(ticket.opened, holds))
+
+
+def used(rota, ticket, allowances, now):
     """How long the clock had run by `now`."""
     stop = min(now, ticket.resolved) if ticket.resolved else now
-    return sum((rota.between(start, min(end or stop, stop)) for start, end in running(ticket)), timedelta(0))
+    stretches = running(rota, ticket, allowances)
+    return sum((rota.between(start, min(end or stop, stop)) for start, end in stretches), timedelta(0))
 
 
-def deadline(rota, ticket, target):
-    for start, end in running(ticket):
+def deadline(rota, ticket, allowances, targets):
+    stretches, periods = running(rota, ticket, allowances), ticket.priorities()
+    for (since, priority), (until, _) in zip(periods, [*periods[1:], (None, None)]):
+        due = _reach(rota, stretches, targets[priority])
+        if due and (until is None or max(due, since) < until):
+            return max(due, since)
+    return None
+
+
+def _reach(rota, stretches, target):
+    for start, end in stretches:
         due = rota.advance(start, target)
         if end is None or due <= end:
             return due

@@ -17,12 +17,14 @@ def staffed(rota, day):
     return rota.between(midnight, midnight + timedelta(days=1))
 
 
-def summary(rota, tickets, targets, now):
+def summary(rota, tickets, allowances, targets, now):
     rows = {priority: {"tickets": 0, "breached": 0, "used": timedelta(0)} for priority in targets}
     for ticket in tickets:
-        spent = clock.used(rota, ticket, now)
-        row = rows[ticket.priority]
+        spent = clock.used(rota, ticket, allowances, now)
+        stop = min(now, ticket.resolved or now)
+        in_force = [priority for since, priority in ticket.priorities() if since <= stop]
+        row = rows[in_force[-1] if in_force else ticket.priority]
         row["tickets"] += 1
         row["used"] += spent
-        row["breached"] += clock.breached(ticket, clock.deadline(rota, ticket, targets[ticket.priority]), now)
+        row["breached"] += clock.breached(ticket, clock.deadline(rota, ticket, allowances, targets), now)
     return rows

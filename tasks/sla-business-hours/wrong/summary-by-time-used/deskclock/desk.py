@@ -10,12 +10,13 @@ from .zones import UTC
 class Desk:
     """`targets` maps each priority to the business time allowed for it."""
 
-    def __init__(self, zone, shifts, targets, holidays=()):
+    def __init__(self, zone, shifts, targets, holidays=(), allowances=None):
         if any(target <= timedelta(0) for target in targets.values()):
             raise DeskError("targets must be positive")
         self.zone = zone
         self._rota = Rota(zone, shifts, holidays)
         self._targets = dict(targets)
+        self._allowances = dict(allowances or {})
         self._tickets = {}
         self._deadlines = {}  # the wallboard polls every second
 
@@ -51,6 +52,11 @@ class Desk:
     def release(self, ticket_id, reason, at):
         self._record(ticket_id, at, "release", reason)
 
+    def reprioritise(self, ticket_id, priority, at):
+        if priority not in self._targets:
+            raise DeskError(f"no such priority: {priority}")
+        self._record(ticket_id, at, "priority", priority)
+
     def resolve(self, ticket_id, at):
         self._ticket(ticket_id).resolved = self._since_opening(ticket_id, at)
 
@@ -65,11 +71,11 @@ class Desk:
     def _due(self, ticket_id):
         ticket = self._ticket(ticket_id)
         if ticket_id not in self._deadlines:
-            self._deadlines[ticket_id] = clock.deadline(self._rota, ticket, self._targets[ticket.priority])
+            self._deadlines[ticket_id] = clock.deadline(self._rota, ticket, self._allowances, self._targets)
         return self._deadlines[ticket_id]
 
     def used(self, ticket_id, now):
-        return clock.used(self._rota, self._ticket(ticket_id), self._moment(now))
+        return clock.used(self._rota, self._ticket(ticket_id), self._allowances, self._moment(now))
 
     def breached(self, ticket_id, now):
         return clock.breached(self._ticket(ticket_id), self._due(ticket_id), self._moment(now))
@@ -81,7 +87,7 @@ class Desk:
         return views.staffed(self._rota, day)
 
     def summary(self, now):
-        return views.summary(self._rota, self._tickets.values(), self._targets, self._moment(now))
+        return views.summary(self._rota, self._tickets.values(), self._allowances, self._targets, self._moment(now))
 
     def export(self):
         return exchange.dumps(self._tickets.values())
