@@ -3,11 +3,12 @@
 from .state import UNFINISHED
 
 _ALWAYS = ("workflow", "input", "resource", "status", "error")
-_TO_RESUME = ("waiting_for", "approved", "results", "failures", "unsettled", "outcome", "undone", "undo_failures")
+_TO_RESUME = ("waiting_for", "approved", "results", "failures")
+_TO_RESUME += ("unsettled", "outcome", "undone", "undo_failures", "shares")
 
 
-def snapshots(runs, drop_finished):
-    records = []
+def snapshots(runs, kept, drop_finished):
+    records = [{"type": "kept", "things": sorted(kept)}] if kept else []
     for run in runs.values():
         resumable = run.status in UNFINISHED
         if resumable or not drop_finished:

@@ -4,8 +4,9 @@ from .plan import effects, pending
 
 
 class Executor:
-    def __init__(self, record):
+    def __init__(self, record, claimed):
         self._record = record
+        self._claimed = claimed
 
     def advance(self, workflow, run):
         """Go as far as the run can."""
@@ -20,12 +21,15 @@ class Executor:
 
     def roll_back(self, workflow, run):
         for unit in reversed(effects(workflow, run)):
-            if unit.step.compensate and unit.name not in run.undone and not self._undo(run, unit):
+            if unit.name not in run.undone and not self._undo(run, unit):
                 self._record(run.id, "stuck")
                 return
         self._record(run.id, "ended", status=run.outcome, error=run.error)
 
     def _undo(self, run, unit):
+        if not unit.step.compensate or self._claimed(unit.thing(run), besides=(run.id, unit.name)):
+            self._record(run.id, "undone", unit=unit.name)
+            return True
         while run.undo_failures < unit.step.attempts:
             try:
                 unit.step.compensate(unit.call(run, ":undo"), deepcopy(run.results.get(unit.name)))
@@ -38,7 +42,7 @@ class Executor:
 
     def _perform(self, run, unit):
         while len(run.failures.get(unit.name, ())) < unit.step.attempts:
-            self._record(run.id, "attempting", unit=unit.name)
+            self._record(run.id, "attempting", unit=unit.name, thing=unit.thing(run))
             try:
                 result = unit.step.action(unit.call(run))
             except Exception as error:

@@ -19,6 +19,9 @@ class Unit:
     def call(self, run, suffix=""):
         return Call(f"{run.id}:{self.name}{suffix}", deepcopy(self.data), deepcopy(self.item))
 
+    def thing(self, run):
+        return self.step.shares(self.call(run)) if self.step.shares else None
+
 
 def pending(workflow, run):
     """The units without a result. The caller records each one's result before it asks for the next."""

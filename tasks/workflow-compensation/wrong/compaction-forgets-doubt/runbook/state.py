@@ -22,6 +22,15 @@ class Run:
     outcome: str | None = None  # the status to end with once rolled back
     undone: list = field(default_factory=list)
     undo_failures: int = 0  # of the compensation in hand
+    shares: dict = field(default_factory=dict)  # by unit: the thing it names
+
+    def claims(self):
+        """The thing that each unit has a claim on."""
+        return {
+            unit: thing
+            for unit, thing in self.shares.items()
+            if (unit in self.results or self.unsettled.get(unit)) and unit not in self.undone
+        }
 
 
 def apply(runs, record):
@@ -34,6 +43,8 @@ def apply(runs, record):
         return
     run = runs[record["run"]]
     if kind == "attempting":
+        if record.get("thing") is not None:
+            run.shares[record["unit"]] = record["thing"]
         run.unsettled[record["unit"]] = run.unsettled.get(record["unit"], 0) + 1
     elif kind == "succeeded":
         run.unsettled.pop(record["unit"], None)

@@ -19,6 +19,7 @@ class Step:
     each: str | None = None  # names a list in the data; the action is called for every item
     approval: bool = False  # wait for Engine.approve before the step
     compensate: Callable | None = None  # given a Call and the action's result; undoes the action
+    shares: Callable | None = None  # given the action's Call; names a thing that other runs may rely on too
 
     def __post_init__(self):
         if not self.name.isidentifier():

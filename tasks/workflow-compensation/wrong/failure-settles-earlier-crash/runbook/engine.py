@@ -10,7 +10,7 @@ class Engine:
     def __init__(self, workflows, path):
         self._workflows = {workflow.name: workflow for workflow in workflows}
         self._journal = Journal(path)
-        self._executor = Executor(self._record)
+        self._executor = Executor(self._record, self._claimed)
         self._load()
 
     def start(self, workflow, run_id, data=None, resource=None):
@@ -44,7 +44,7 @@ class Engine:
                 self._drive(run.id)
 
     def compact(self, drop_finished=False):
-        self._journal.replace(snapshots(self._runs, drop_finished))
+        self._journal.replace(snapshots(self._runs, self._kept, drop_finished))
         self._load()
 
     def status(self, run_id):
@@ -75,9 +75,25 @@ class Engine:
         return self._runs[run_id]
 
     def _record(self, run_id, kind, **fields):
-        apply(self._runs, self._journal.append({"type": kind, "run": run_id, **fields}))
+        self._apply(self._journal.append({"type": kind, "run": run_id, **fields}))
 
     def _load(self):
         self._runs = {}
+        self._kept = set()  # things that completed runs have claimed
         for record in self._journal.load():
-            apply(self._runs, record)
+            self._apply(record)
+
+    def _apply(self, record):
+        if record["type"] == "kept":
+            self._kept.update(record["things"])
+            return
+        apply(self._runs, record)
+        if record.get("status") == "completed":
+            self._kept.update(self._runs[record["run"]].claims().values())
+
+    def _claimed(self, thing, besides):
+        return thing in self._kept or any(
+            held == thing and (run.id, unit) != besides
+            for run in self._runs.values()
+            for unit, held in run.claims().items()
+        )
