@@ -6,6 +6,7 @@ from .lexer import tokenize
 class Parser:
     def __init__(self, source):
         self._tokens = tokenize(source)
+        self._captures = 0
 
     def parse(self):
         return self._body(None)[0]
@@ -60,6 +61,12 @@ class Parser:
         optional = bool(words.accept("ignore"))
         if optional:
             words.expect("missing")
+        bindings = self._bindings(words)
+        only = bool(words.accept("only"))
+        words.end()
+        return nodes.Include(words.line, value, optional, bindings, only)
+
+    def _bindings(self, words):
         bindings = []
         more = words.accept("with")
         while more:
@@ -67,11 +74,24 @@ class Parser:
             words.expect("=")
             bindings.append((target, words.expression()))
             more = words.accept(",")
-        only = bool(words.accept("only"))
+        return bindings
+
+    def _tag_wrap(self, words):
+        node = self._tag_include(words)
+        node.body, node.wraps = self._body(words, "endwrap")[0], True
+        return node
+
+    def _tag_content(self, words):
+        if self._captures:
+            words.fail("content inside a capture")
+        bindings = self._bindings(words)
         words.end()
-        return nodes.Include(words.line, value, optional, bindings, only)
+        return nodes.Content(words.line, bindings)
 
     def _tag_capture(self, words):
         target = words.name()
         words.end()
-        return nodes.Capture(words.line, target, self._body(words, "endcapture")[0])
+        self._captures += 1
+        body = self._body(words, "endcapture")[0]
+        self._captures -= 1
+        return nodes.Capture(words.line, target, body)

@@ -6,7 +6,9 @@ from .errors import RenderError
 class Context:
     """The state of one render."""
 
-    def __init__(self, env, data, autoescape, active):
+    def __init__(self, env, data, autoescape, active, trail, caller):
+        self.trail = trail  # (name, line) of the tags that led here, innermost first
+        self.caller = caller  # (body, context) of the wrap tag, in a layout
         self.active = active  # names of the templates being rendered, outermost first
         self.env = env
         self.autoescape = autoescape

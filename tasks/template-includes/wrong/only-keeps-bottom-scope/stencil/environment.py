@@ -18,14 +18,11 @@ class Template:
             error.name = name
             raise
 
-    def render(self, data=None, parents=()):
-        context = Context(self.env, data or {}, escapes(self.name), (*parents, self.name))
-        try:
-            return render_all(self.body, context)
-        except TemplateError as error:
-            if error.name is None:
-                error.name = self.name
-            raise
+    def render(self, data=None):
+        return "".join(text for text, _ in render_all(self.body, self.context(data or {})))
+
+    def context(self, data, parents=(), trail=(), caller=None):
+        return Context(self.env, data, escapes(self.name), (*parents, self.name), trail, caller)
 
 
 class Environment:

@@ -2,19 +2,21 @@ from dataclasses import dataclass
 
 from .errors import IncludeCycle, RenderError, TemplateError, TemplateNotFound, TemplateSyntaxError
 from .expressions import evaluate
-from .markup import Safe, escape, escapes
+from .markup import Safe, escape
 
 
 def render_all(nodes, context):
+    """A list of (text, the context whose output it is). A node returns such a list, or plain text."""
     output = []
     for node in nodes:
         try:
-            output.append(node.render(context))
+            result = node.render(context)
+            output += [(result, context)] if isinstance(result, str) else result
         except TemplateError as error:
             if error.line is None:
-                error.line = node.line
+                error.name, error.line, error.included_from = context.active[-1], node.line, list(context.trail)
             raise
-    return "".join(output)
+    return output
 
 
 @dataclass
@@ -64,8 +66,8 @@ class For:
         for index, item in enumerate(items, 1):
             loop = {"index": index, "first": index == 1, "last": index == len(items)}
             with context.scope({self.target: item, "loop": loop}):
-                output.append(render_all(self.body, context))
-        return "".join(output)
+                output += render_all(self.body, context)
+        return output
 
 
 @dataclass
@@ -86,9 +88,12 @@ class Include:
     optional: bool
     bindings: list
     only: bool
+    body: list = ()
+    wraps: bool = False
 
     def render(self, context):
         here = context.active[-1]
+        trail = ((here, self.line), *context.trail)
         name = evaluate(self.value, context)
         if not isinstance(name, str):
             raise RenderError(f"cannot include {type(name).__name__}")
@@ -101,7 +106,7 @@ class Include:
                 return ""
             raise
         except TemplateSyntaxError as error:
-            error.included_from.append((here, self.line))
+            error.included_from = list(trail)
             raise
         if template.name in context.active:
             cycle = context.active[context.active.index(template.name) :]
@@ -109,12 +114,23 @@ class Include:
 
         data = dict(context.scopes[0]) if self.only else context.visible()
         data.update({target: evaluate(value, context) for target, value in self.bindings})
-        try:
-            text = template.render(data, context.active)
-        except TemplateError as error:
-            error.included_from.append((here, self.line))
-            raise
-        return escape(text) if context.autoescape and not escapes(template.name) else text
+        inner = template.context(data, context.active, trail, (self.body, context) if self.wraps else None)
+        convert = escape if context.autoescape and not inner.autoescape else str
+        pieces = render_all(template.body, inner)
+        return [(convert(str(text)), context) if owner is inner else (text, owner) for text, owner in pieces]
+
+
+@dataclass
+class Content:
+    line: int
+    bindings: list
+
+    def render(self, context):
+        if context.caller is None:
+            raise RenderError("content outside a layout")
+        body, outer = context.caller
+        with outer.scope({target: evaluate(value, context) for target, value in self.bindings}):
+            return render_all(body, outer)
 
 
 @dataclass
@@ -124,6 +140,6 @@ class Capture:
     body: list
 
     def render(self, context):
-        text = render_all(self.body, context)
+        text = "".join(text for text, _ in render_all(self.body, context))
         context.assign(self.target, Safe(text) if context.autoescape else text)
         return ""
