@@ -3,11 +3,16 @@ import re
 import unicodedata
 
 import pytest
-from gridprint import Column, Table, from_records, truncate, width, wrap
+from gridprint import Column, Table, beside, from_records, highlight, truncate, width, wrap
 
 RED, OFF, WIDE, DOTS = "\x1b[31m", "\x1b[0m", "\u6771", "\u2026"
 ZERO = "\u0301\u0e31\u200d\u3099\u20dd"
+LINK, UNLINK = "\x1b]8;;https://example.com/a b;[0m\x1b\\", "\x1b]8;;\x1b\\"
+ESCAPE = r"\x1b\[[0-9;]*m|\x1b\]8;;[ -~]*\x1b\\"
 PARTS = [
+    LINK,
+    UNLINK,
+    "\x1b]8;;https://example.com/\\m\x1b\\",
     *"abcd    ",
     *ZERO,
     WIDE,
@@ -25,11 +30,13 @@ PARTS = [
 
 
 def screen(text, closed=True):
-    """What a terminal shows: lines of (glyph, (bold, colour))."""
+    """What a terminal shows: lines of (glyph, (bold, colour, url))."""
     lines, plain = [[]], (False, None)
-    style = plain
-    for token in re.findall("\x1b\\[[0-9;]*m|.", text, re.S):
-        if len(token) > 1:
+    style, url = plain, ""
+    for token in re.findall(ESCAPE + "|.", text, re.S):
+        if token.startswith("\x1b]"):
+            url = token[5:-2]
+        elif len(token) > 1:
             for code in re.findall("38;5;214|[0-9]+", token) or ["0"]:
                 style = plain if code == "0" else (True, style[1]) if code == "1" else (style[0], code)
         elif token == "\n":
@@ -37,8 +44,8 @@ def screen(text, closed=True):
         elif token in ZERO and lines[-1]:
             lines[-1][-1] = (lines[-1][-1][0] + token, lines[-1][-1][1])
         else:
-            lines[-1].append((token, style))
-    assert not closed or style == plain
+            lines[-1].append((token, (*style, url)))
+    assert not closed or (style == plain and not url)
     return lines
 
 
@@ -120,7 +127,7 @@ def test_random_cells(overflow):
             expected.append(screen("| " + " " * left)[0] + line + screen(" " * (spare - left) + " |")[0])
         lines = table.render()
         assert shown(lines[1:3] + lines[4:-1]) == expected
-        assert table.render(colour=False) == [re.sub("\x1b\\[[0-9;]*m", "", line) for line in lines]
+        assert table.render(colour=False) == [re.sub(ESCAPE, "", line) for line in lines]
 
 
 def test_title_and_wide_header():
@@ -131,3 +138,39 @@ def test_title_and_wide_header():
 def test_clipped_records():
     lines = from_records([{"k": f"{RED}{WIDE * 3}\nabcd{OFF}"}], clip=4, border="ascii").render()
     assert shown(lines[3:5]) == shown([f"| {RED}{WIDE}{OFF}{DOTS}  |", f"| {RED}abcd{OFF} |"])
+
+
+def test_the_ellipsis_is_unstyled():
+    assert shown([truncate(LINK + "abcdef", 3, RED + ".")]) == shown([f"{LINK}ab{UNLINK}."])
+
+
+def test_clipped_link():
+    lines = from_records([{"k": f"{LINK}abcdef\n{OFF}ab"}], clip=4, border="ascii").render()
+    assert shown(lines[3:5]) == shown([f"| {LINK}abc{UNLINK}{DOTS} |", f"| {LINK}ab{UNLINK}   |"])
+
+
+def test_random_highlight():
+    rng = random.Random(4)
+    parts = [*"ssSa\xdf\xdf\u0301\n", WIDE, RED, OFF, LINK, UNLINK, "\x1b[1m"]
+    for _ in range(200):
+        text = "".join(rng.choices(parts, k=12))
+        needle = rng.choice(["s", "ss", "\xdf", "sS", "sa", "s\u0301", "m", "1", ""])
+        expected = screen(text, False)
+        for line in expected:
+            for end in range(len(line) + 1):
+                for start in range(end):
+                    if "".join(g for g, _ in line[start:end]).casefold() == needle.casefold():
+                        line[start:end] = [(g, (bold, "32", url)) for g, (bold, _, url) in line[start:end]]
+        assert shown(highlight(text, needle, "green").split("\n")) == expected
+
+
+def test_random_beside():
+    rng = random.Random(5)
+    for _ in range(30):
+        blocks = ["\n".join(sample(rng) for _ in range(rng.randint(1, 3))) for _ in range(3)]
+        stacks = [screen(block, False) for block in blocks]
+        expected = [[] for _ in range(max(map(len, stacks)))]
+        for stack in stacks:
+            for row, line in zip(expected, [*stack, [], []], strict=False):
+                row += line + screen(" " * (max(map(size, stack)) - size(line) + 1))[0]
+        assert shown(beside(blocks, gap=1)) == [row[:-1] for row in expected]

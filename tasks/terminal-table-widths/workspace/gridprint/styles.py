@@ -9,6 +9,11 @@ def paint(text, *names):
     return "".join(f"[{CODES[name]}m" for name in names) + text + RESET
 
 
+def link(text, url):
+    """Text that can be clicked."""
+    return f"\x1b]8;;{url}\x1b\\{text}\x1b]8;;\x1b\\"
+
+
 def strip(text):
-    """The text without its styles, for logs and pipes."""
+    """The text without its escapes, for logs and pipes."""
     return ESCAPE.sub("", text)

@@ -1,5 +1,6 @@
 from .glyphs import parse, show, size, take
 from .measure import width
+from .styles import strip
 
 
 def truncate(text, columns, ellipsis="…"):
@@ -8,4 +9,4 @@ def truncate(text, columns, ellipsis="…"):
         return show(glyphs)
     if width(ellipsis) > columns:
         ellipsis = ""
-    return show(take(glyphs, columns - width(ellipsis))) + ellipsis
+    return show(take(glyphs, columns - width(ellipsis))) + strip(ellipsis)

@@ -5,29 +5,33 @@ from typing import NamedTuple
 from .styles import ESCAPE, RESET
 
 _TOKEN = re.compile(ESCAPE.pattern + "|.", re.S)
+_LINK = "\x1b]8;;{}\x1b\\"
 
 
 class Glyph(NamedTuple):
     text: str
     width: int
     style: str
+    url: str
 
 
 def parse(text):
     """The lines of the text, each a list of glyphs."""
-    lines, style = [[]], ""
+    lines, style, url = [[]], "", ""
     for token in _TOKEN.findall(text):
         line = lines[-1]
-        if len(token) > 1:
+        if token.startswith("\x1b]"):
+            url = token[5:-2]
+        elif len(token) > 1:
             style = "" if token[2:-1] in ("", "0") else style + token
         elif token == "\n":
             lines.append([])
         elif unicodedata.category(token) not in ("Mn", "Me", "Cf"):
-            line.append(Glyph(token, 2 if unicodedata.east_asian_width(token) in ("W", "F") else 1, style))
+            line.append(Glyph(token, 2 if unicodedata.east_asian_width(token) in ("W", "F") else 1, style, url))
         elif line:
             line[-1] = line[-1]._replace(text=line[-1].text + token)
         else:
-            line.append(Glyph(token, 0, style))
+            line.append(Glyph(token, 0, style, url))
     return lines
 
 
@@ -44,13 +48,16 @@ def take(glyphs, columns):
 
 
 def show(glyphs):
-    out, style = "", ""
+    out, style, url = "", "", ""
     for glyph in glyphs:
+        if glyph.url != url:
+            url = glyph.url
+            out += _LINK.format(url)
         if glyph.style != style:
             out += (RESET if style else "") + glyph.style
             style = glyph.style
         out += glyph.text
-    return out + (RESET if style else "")
+    return out + (RESET if style else "") + (_LINK.format("") if url else "")
 
 
 def split_lines(text):
