@@ -2,6 +2,19 @@ import asyncio
 from itertools import islice
 
 
+class Waiter(asyncio.Future):
+    """One caller's wait for one key. A refusal moves it to another request."""
+
+    request = None
+    refusals = 0
+
+    def join(self, request):
+        if self.request is not None:
+            self.request.waiters.remove(self)
+        self.request = request
+        request.waiters.append(self)
+
+
 class Request:
     """One key's trip to the backend."""
 
@@ -35,6 +48,9 @@ class Dispatcher:
             request = self._queue[key] = Request(key)
             self._schedule()
         return request
+
+    def move_to_front(self, keys):
+        self._queue = {key: self._queue[key] for key in keys if key in self._queue} | self._queue
 
     def drop_if_unwanted(self, request):
         if request.batch is None:

@@ -2,8 +2,8 @@ import asyncio
 import time
 
 from .cache import ABSENT, MISS, Cache
-from .dispatch import Dispatcher
-from .errors import NotFound
+from .dispatch import Dispatcher, Waiter
+from .errors import Busy, NotFound
 from .options import Options
 
 
@@ -16,15 +16,14 @@ class Loader:
     async def load(self, key):
         value = self._cache.get(key)
         if value is MISS:
-            request = self._dispatcher.request_for(key)
-            waiter = asyncio.get_running_loop().create_future()
-            request.waiters.append(waiter)
+            waiter = Waiter()
+            waiter.join(self._dispatcher.request_for(key))
             try:
                 value = await waiter
             finally:
-                request.waiters.remove(waiter)
+                waiter.request.waiters.remove(waiter)
                 if waiter.cancelled():
-                    self._dispatcher.drop_if_unwanted(request)
+                    self._dispatcher.drop_if_unwanted(waiter.request)
         if value is ABSENT:
             raise NotFound(key)
         return value
@@ -66,7 +65,16 @@ class Loader:
                     waiter.set_result(value)
 
     def _failed(self, batch, error):
+        again = []
         for request in batch:
-            for waiter in request.waiters:
-                if not waiter.done():
+            self._dispatcher.finish(request)
+            for waiter in [waiter for waiter in request.waiters if not waiter.done()]:
+                waiter.refusals += 1
+                if not isinstance(error, Busy) or waiter.refusals == 3:
                     waiter.set_exception(error)
+                elif (value := self._cache.get(request.key)) is not MISS:
+                    waiter.set_result(value)
+                else:
+                    waiter.join(self._dispatcher.request_for(request.key))
+                    again.append(request.key)
+        self._dispatcher.move_to_front(again)
