@@ -15,6 +15,13 @@ def large(size):
         router.add(f"view{i}", f"/repos/{{repo:path}}/view{i}/{{file:path}}")
         router.mount(f"c{i}", f"/customers/c{i}", inner)
         inner.add(f"page{i}", f"/Page{i}/{{n:int?}}")
+        router.add(f"kind{i}", f"/exports/k{i:03}-{{id:int}}.csv")
+        router.add(f"format{i}", f"/exports/all-{{id:int}}.f{i:03}")
+        router.add(f"site{i}", f"/mirrors/s{i:03}~{{repo:path}}.git/refs")
+        router.add(f"service{i}", f"/mirrors/main~{{repo:path}}.v{i:03}/refs")
+        router.mount(f"hook{i}", f"/hooks/c{i:03}@{{region}}", inner)
+        router.add(f"checkout{i}", "/checkout/{id:int}").enabled = i == 3
+        router.mount(f"shop{i}", "/shop", inner).enabled = i == 3
     router.resolve("GET", "/customers/c0/warm")
     return router
 
@@ -33,6 +40,13 @@ CASES = {
     "GET /customers/c9/PAGE8": Found("c9:page8", {}),
     "GET /customers/c9/page8/2/": Redirect("/customers/c9/page8/2"),
     "GET /repos/a/b/c": NotFound(),
+    "GET /exports/k009-5.csv": Found("kind9", {"id": 5}),
+    "GET /exports/all-5.f009": Found("format9", {"id": 5}),
+    "GET /exports/k009-5.f009": NotFound(),
+    "GET /mirrors/s009~a/b.git/refs": Found("site9", {"repo": "a/b"}),
+    "GET /mirrors/main~a.v001/b.v009/refs": Found("service9", {"repo": "a.v001/b"}),
+    "GET /hooks/c009@eu/page8": Found("hook9:page8", {"region": "eu"}),
+    "GET /checkout/1": Found("checkout3", {"id": 1}),
 }
 
 
@@ -78,11 +92,27 @@ def churn(router):
     assert router.resolve("GET", "/customers/new/b") == NotFound()
 
 
-@pytest.mark.parametrize("function", [lookups, churn])
-def test_work_does_not_grow_with_the_table(function):
+def text_around_parameters(router):
+    for path in ("/exports/k003-7.csv", "/exports/all-7.f003", "/mirrors/main~a/b.v003/refs", "/hooks/c003@eu/page1"):
+        assert isinstance(router.resolve("GET", path), Found)
+
+
+def old_releases(router):
+    assert router.resolve("GET", "/checkout/1").name == "checkout3"
+    assert router.resolve("GET", "/shop/page1").name == "shop3:page1"
+
+
+def rollback(router):
+    for enabled, name in ((True, "checkout1"), (False, "checkout3")):
+        router.entry("checkout1").enabled = enabled
+        assert router.resolve("GET", "/checkout/1").name == name
+
+
+@pytest.mark.parametrize("function", [lookups, churn, text_around_parameters, old_releases, rollback])
+def test_work_does_not_grow_with_the_table(big, function):
     function(large(5))  # fills the regex cache
     limit = 2 * steps(function, large(5))
-    assert steps(function, large(150)) <= limit
+    assert steps(function, big) <= limit
 
 
 def test_converter_registered_again_through_a_shared_registry():
@@ -108,6 +138,48 @@ def test_replacing_keeps_the_place_and_removing_loses_it():
     assert ops.listing(router) == ["GET /{x}", "GET /new"]
     ops.promote(router, "first")
     assert router.resolve("GET", "/new").name == "first"
+
+
+def test_entries_that_have_left_the_router_do_not_affect_it():
+    router = Router()
+    replaced, removed = router.add("a", "/old"), router.add("b", "/gone")
+    router.resolve("GET", "/old")
+    router.add("a", "/new")
+    router.remove("b")
+    for enabled in (False, True):
+        replaced.enabled = removed.enabled = enabled
+        assert router.resolve("GET", "/new") == Found("a", {})
+        assert router.resolve("GET", "/old") == router.resolve("GET", "/gone") == NotFound()
+
+
+def test_converter_registered_while_a_route_is_off():
+    router = Router()
+    route = router.add("doc", "/v{id:slug}.txt")
+    route.enabled = False
+    router.converters.register("slug", Converter(r"[a-z/]+", spans=True))
+    assert router.resolve("GET", "/va/b.txt") == NotFound()
+    route.enabled = True
+    assert router.resolve("GET", "/va/b.txt") == Found("doc", {"id": "a/b"})
+
+
+@pytest.mark.parametrize(
+    ("template", "path", "value"),
+    [
+        ("/Q{x}.CSV", "/Qa.CSV", "a"),
+        ("/Q{x}.CSV", "/qa.csv", None),
+        ("/ß{x}ß", "/ßaß", "a"),
+        ("/a%20{x}", "/a%2520b", "b"),
+        ("/ab{x:path}ba", "/aba", None),
+        ("/ab{x:path}ba", "/abba", ""),
+        ("/ab{x:path}ba", "/ab/ba", "/"),
+        ("/a{x}b", "/a%2Fb", "/"),
+    ],
+    ids=["case", "other-case", "sharp-s", "percent", "overlap", "empty", "two-segments", "encoded-slash"],
+)
+def test_text_around_a_parameter_matches_as_before(template, path, value):
+    router = Router(ignore_case=True)
+    router.add("r", template)
+    assert router.resolve("GET", path) == (NotFound() if value is None else Found("r", {"x": value}))
 
 
 def scan(router, segments):

@@ -1,5 +1,6 @@
 from .syntax import Literal, is_optional
 
+# A parameter is two edges: (ONE or MANY, the text before it), then the text after it.
 ONE, MANY = object(), object()
 
 
@@ -11,7 +12,7 @@ class Node:
 
 
 class Trie:
-    """Narrows a table to the names whose literal segments fit a path. Pattern.match has the last word."""
+    """Narrows a table to the names whose fixed text fits a path. Pattern.match has the last word."""
 
     def __init__(self, converters, ignore_case):
         self.version = converters.version
@@ -21,6 +22,9 @@ class Trie:
         self._filed = {}
 
     def add(self, entry):
+        self.discard(entry.name)
+        if not entry.enabled:
+            return
         node, ends = self._root, []
         for part in entry.pattern.parts:
             if is_optional(part):
@@ -28,9 +32,9 @@ class Trie:
             if isinstance(part, Literal):
                 key = self._fold(part.text)
             else:
-                key = MANY if self._converters[part.converter].spans else ONE
+                kind = MANY if self._converters[part.converter].spans else ONE
+                node, key = node.children.setdefault((kind, part.before), Node()), part.after
             node = node.children.setdefault(key, Node())
-        self.discard(entry.name)
         self._filed[entry.name] = [end.prefixes if entry.pattern.prefix else end.exact for end in (*ends, node)]
         for names in self._filed[entry.name]:
             names.add(entry.name)
@@ -50,9 +54,17 @@ class Trie:
             if at == len(segments):
                 found |= node.exact
                 continue
-            for key in (self._fold(segments[at]), ONE):
-                if key in node.children:
-                    pending.append((node.children[key], at + 1))
-            if MANY in node.children:
-                pending.extend((node.children[MANY], end) for end in range(at + 1, len(segments) + 1))
+            if child := node.children.get(self._fold(segments[at])):
+                pending.append((child, at + 1))
+            for kind, stop in ((ONE, at + 1), (MANY, len(segments))):
+                for length in range(len(segments[at]) + 1):
+                    if opened := node.children.get((kind, segments[at][:length])):
+                        pending.extend(_closings(opened, segments, at, stop))
         return found
+
+
+def _closings(node, segments, start, stop):
+    for last in range(start, stop):
+        for cut in range(len(segments[last]) + 1):
+            if child := node.children.get(segments[last][cut:]):
+                yield child, last + 1

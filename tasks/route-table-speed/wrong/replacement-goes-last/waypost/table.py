@@ -18,7 +18,12 @@ class Table:
         self._entries[entry.name] = entry
         self._places[entry.name] = next(self._counter)
         self._trie.add(entry)
+        entry.on_switch = self._refile
         return entry
+
+    def _refile(self, name):
+        if name in self._entries:
+            self._trie.add(self._entries[name])
 
     def remove(self, name):
         del self._entries[name]
