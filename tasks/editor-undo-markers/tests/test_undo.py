@@ -61,6 +61,53 @@ def test_failed_group_does_not_end_a_run_of_typing():
     assert doc.text == ""
 
 
+def test_fragile_marker_is_hidden_and_comes_back():
+    doc = Document("abcdefg")
+    for name, pos in [("edge", 1), ("inside", 3), ("removed", 3), ("replaced", 3)]:
+        doc.markers.add(name, pos, fragile=True)
+    doc.delete(1, 5)
+    assert doc.markers.names() == doc.markers.between(0, 3) == ["edge"]
+    with pytest.raises(KeyError):
+        doc.markers.position("inside")
+    doc.markers.remove("removed")
+    doc.markers.add("replaced", 0)
+    doc.insert(0, "xy")
+    doc.undo()
+    doc.undo()
+    assert doc.markers.between(0, 7) == ["replaced", "edge", "inside"]
+    assert doc.markers.position("inside") == 3
+
+
+def test_only_the_edit_that_last_hid_a_marker_shows_it():
+    doc = Document("abcdefg")
+    doc.delete(0, 4)
+    doc.insert(1, "1234")
+    doc.markers.add("m", 3, fragile=True)
+    doc.undo()
+    doc.undo()
+    assert doc.markers.names() == []
+    doc.markers.move("m", 2)
+    doc.redo()
+    doc.redo()
+    assert doc.markers.names() == []
+    doc.undo()
+    doc.undo()
+    assert doc.markers.position("m") == 2
+
+
+def test_an_equal_edit_is_not_the_same_edit():
+    doc = Document("ab")
+    doc.insert(1, "123")
+    doc.markers.add("m", 2, fragile=True)
+    doc.undo()
+    doc.insert(1, "123")
+    doc.undo()
+    doc.redo()
+    assert doc.markers.names() == []
+    doc.markers.move("m", 0)
+    assert doc.markers.names() == ["m"]
+
+
 class Model:
     """The README, done the slow way, driven alongside a real document."""
 
@@ -83,7 +130,14 @@ class Model:
         self.sel = normalise(Selection(follow(a), follow(b)) for a, b in self.sel)
         record = {}
         for mark in self.marks.values():
-            key, pos, gravity = mark
+            key, pos, gravity, fragile, hider = mark
+            if hider is not None:
+                if hider is seen:
+                    mark[4] = None
+                continue
+            if fragile and start < pos < start + len(old):
+                mark[4] = record
+                continue
             mark[1] = (seen or {}).get((key, pos), follow(pos, gravity))
             record[key, mark[1]] = pos
         return start, new, old, record
@@ -100,10 +154,11 @@ class Model:
         edits = []
         if kind == "add":
             self.serial += 1
-            self.marks[name] = [self.serial, self.pos(), rng.choice(["left", "right"])]
-            doc.markers.add(name, *self.marks[name][1:])
+            self.marks[name] = [self.serial, self.pos(), rng.choice(["left", "right"]), rng.random() < 0.5, None]
+            _, pos, gravity, fragile, _ = self.marks[name]
+            doc.markers.add(name, pos, gravity, **({"fragile": True} if fragile else {}))
         elif kind == "move" and name in self.marks:
-            self.marks[name][1] = self.pos()
+            self.marks[name][1], self.marks[name][4] = self.pos(), None
             doc.markers.move(name, self.marks[name][1])
         elif kind == "remove" and name in self.marks:
             del self.marks[name]
@@ -176,7 +231,7 @@ def test_random_editing(batch):
         for _ in range(60):
             model.step()
             assert (doc.text, tuple(doc.selections)) == (model.text, model.sel)
-            places = sorted((mark[1], name) for name, mark in model.marks.items())
+            places = sorted((mark[1], name) for name, mark in model.marks.items() if mark[4] is None)
             assert sorted((doc.markers.position(n), n) for n in doc.markers.names()) == places
             low = model.pos()
             assert doc.markers.between(low, low + 3) == [n for p, n in places if low <= p <= low + 3]

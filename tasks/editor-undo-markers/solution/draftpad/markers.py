@@ -10,6 +10,8 @@ class Marker:
     name: str
     pos: int
     gravity: str
+    fragile: bool = False
+    hidden_by: dict | None = None  # the `moved` of the edit that hid it
 
 
 class MarkerSet:
@@ -20,32 +22,39 @@ class MarkerSet:
         self._named = {}
         self._ordered = []
 
-    def add(self, name, pos, gravity="left"):
+    def add(self, name, pos, gravity="left", fragile=False):
         """Add a new marker. An earlier one of the same name is removed."""
         if gravity not in ("left", "right"):
             raise ValueError(f"unknown gravity {gravity!r}")
         self._buffer.check(pos, pos)
         if name in self._named:
             self.remove(name)
-        self._named[name] = marker = Marker(name, pos, gravity)
+        self._named[name] = marker = Marker(name, pos, gravity, fragile)
         insort(self._ordered, marker, key=_POS)
 
     def remove(self, name):
-        self._ordered.remove(self._named.pop(name))
+        self._lift(self._named.pop(name))
+
+    def _lift(self, marker):
+        if marker.hidden_by is None:
+            self._ordered.remove(marker)
+        marker.hidden_by = None
 
     def move(self, name, pos):
         """Put an existing marker somewhere else. It is still the same marker."""
         self._buffer.check(pos, pos)
         marker = self._named[name]
-        self._ordered.remove(marker)
+        self._lift(marker)
         marker.pos = pos
         insort(self._ordered, marker, key=_POS)
 
     def position(self, name):
+        if self._named[name].hidden_by is not None:
+            raise KeyError(name)
         return self._named[name].pos
 
     def names(self):
-        return sorted(self._named)
+        return sorted(marker.name for marker in self._ordered)
 
     def between(self, start, end):
         """Names of the markers from start to end inclusive, by position and then by name."""
@@ -58,11 +67,19 @@ class MarkerSet:
         high = bisect_right(self._ordered, edit.end, key=_POS)
         last = dict(edit.moved)
         edit.moved.clear()
+        shown = [marker for marker in last if marker.hidden_by is edit.moved]
+        for marker in shown:
+            marker.hidden_by = None
         for marker in self._ordered[low:high]:
             pos = marker.pos
+            if marker.fragile and edit.start < pos < edit.end:
+                marker.hidden_by = edit.moved
+                edit.moved[marker] = (pos, None)
+                continue
+            shown.append(marker)
             before, after = last.get(marker, (None, None))
             marker.pos = before if pos == after else edit.map(pos, marker.gravity)
             edit.moved[marker] = (pos, marker.pos)
         for marker in self._ordered[high:]:
             marker.pos = edit.map(marker.pos, marker.gravity)
-        self._ordered[low:high] = sorted(self._ordered[low:high], key=_POS)
+        self._ordered[low:high] = sorted(shown, key=_POS)
