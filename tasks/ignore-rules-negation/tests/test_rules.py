@@ -88,6 +88,95 @@ def test_file_replaced_by_an_ignored_directory():
     assert plain(vault.update(["out"])) == []
 
 
+def shared(rules, texts, *names):
+    vault = make(rules, *names)
+    vault.tree.files.update({path: text.encode() for path, text in texts.items()})
+    vault.backup()
+    return vault
+
+
+def change(vault, texts, reported=None):
+    """Write or remove files, report them, and return the directories that were listed."""
+    for path, text in texts.items():
+        vault.tree.remove(path)
+        if text is not None:
+            vault.tree.write(path, text.encode())
+    vault.estimate()
+    vault.explain("a/x")
+    vault.tree.listed.clear()
+    assert vault.update(reported or list(texts)) == Vault(MemoryTree(vault.tree.files)).backup()
+    return vault.tree.listed
+
+
+def test_shared_rules_stand_in_place_of_the_line():
+    rules = {"": "/lib/", "a": "!x\n@use lib/one\n!y", "b": "@use lib/two"}
+    vault = shared(rules, {"lib/one": "/x\n@use lib/two\ny", "lib/two": "\nk/z"}, "a/x", "a/k/x", "a/y", "b/k/z")
+    assert plain(vault.manifest) == ["a/k/x", "a/y"]
+    assert tuple(vault.explain("a/x")) == (True, "lib/one", 1)
+    assert tuple(vault.explain("a/y")) == (False, f"a/{RULES}", 3)
+    assert tuple(vault.explain("b/k/z")) == (True, "lib/two", 2)
+    assert "lib" not in vault.tree.listed
+
+
+def test_shared_file_used_twice_and_in_a_circle():
+    vault = shared({"a": "@use one\n!x\n@use one"}, {"one": "x\n@use two", "two": f"@use one\n@use a/{RULES}"}, "a/x")
+    assert tuple(vault.explain("a/x")) == (True, "one", 1)
+
+
+def test_update_follows_a_shared_file_that_comes_and_goes():
+    vault = shared({"": ".*\n/lib/", "a": "@use lib/one", "b": "@use lib/k/two"}, {}, "a/x", "b/x", "c/x")
+    assert change(vault, {"lib/one": "@use lib/k/two"}) <= {"a"}
+    assert change(vault, {"lib/k/two": "x"}, ["lib/k"]) <= {"a", "b"}
+    assert plain(vault.manifest) == ["c/x"]
+    assert change(vault, {"lib": None}) <= {"a", "b"}
+    assert plain(vault.manifest) == ["a/x", "b/x", "c/x"]
+
+
+def test_update_remembers_users_that_it_did_not_visit():
+    vault = shared({"a": "@use one", "a/k": "@use two", "b": "@use one"}, {"one": ""}, "a/x", "a/k/y", "b/x")
+    change(vault, {"a/x": "new"})
+    change(vault, {f"b/{RULES}": "@use two"})
+    assert change(vault, {"one": "x"}) <= {"a", "a/k"}
+    assert change(vault, {"two": "y\nx"}) <= {"a/k", "b"}
+    assert plain(vault.manifest) == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [{f"a/k/{RULES}": "y"}, {f"a/k/{RULES}": None}, {"one": ""}, {RULES: "k/\n!x"}],
+    ids=["edited", "deleted", "indirect", "without-effect"],
+)
+def test_update_forgets_former_users(texts):
+    vault = shared({"a/k": "@use one"}, {"one": "@use two", "two": "x"}, "a/k/x")
+    change(vault, texts)
+    assert change(vault, {"two": "z"}) == set()
+
+
+def test_update_learns_of_new_users():
+    vault = shared({"": "/a/", "a": "@use one"}, {"one": ""}, "a/x")
+    change(vault, {RULES: ""})
+    change(vault, {f"b/k/{RULES}": "@use one", "b/k/x": ""}, ["b"])
+    assert change(vault, {"one": "x"}) <= {"a", "b/k"}
+    assert plain(vault.manifest) == ["one"]
+
+
+def test_one_rule_file_used_by_another():
+    vault = shared({"": "/b/", "a": f"@use b/{RULES}", "b": ""}, {}, "a/x", "b/x")
+    assert change(vault, {f"b/{RULES}": "x"}) <= {"a"}
+    assert plain(vault.manifest) == []
+
+
+def test_purge_spares_exactly_the_used_files():
+    rules = {"": "/lib/\n/dead/\n*.o", "dead": "@use lib/old", "a": "@use lib/old", "z": ""}
+    texts = {"lib/one": "@use lib/two", "lib/two": "!k.o", "lib/old": "@use lib/older", "lib/older": "", "lib/3": ""}
+    vault = shared(rules, texts, "z/k.o", "z/x.o")
+    vault.tree.write(f"a/{RULES}", b"")
+    vault.tree.write(f"z/{RULES}", b"@use lib/one")
+    vault.tree.write(f"y/{RULES}", b"@use lib/3")
+    vault.purge()
+    assert plain(vault.tree.files) == ["lib/3", "lib/one", "lib/two", "z/k.o"]
+
+
 def covers(pattern, relative, is_dir):
     body = pattern.rstrip("/")
     body = body.lstrip("/") if "/" in body else "**/" + body

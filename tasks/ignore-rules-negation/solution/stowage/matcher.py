@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .paths import join, parent
-from .rules import RULE_FILE, parse_rules
+from .rules import RULE_FILE, read_rules
 
 
 class Verdict(NamedTuple):
@@ -18,6 +18,7 @@ class Matcher:
     def __init__(self, tree):
         self.tree = tree
         self._chains = {}
+        self.uses = {}  # directory: the paths that its rule file uses
 
     def chain(self, directory):
         """The rules for the entries of `directory`, in order."""
@@ -25,7 +26,7 @@ class Matcher:
             rules = list(self.chain(parent(directory))) if directory else []
             source = join(directory, RULE_FILE)
             if not self.ignored(directory, True) and self.tree.is_file(source):
-                rules += parse_rules(self.tree.read(source), source)
+                rules += read_rules(self.tree, source, directory, self.uses.setdefault(directory, set()))
             self._chains[directory] = rules
         return self._chains[directory]
 

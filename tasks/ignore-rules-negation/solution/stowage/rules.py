@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 
 from . import glob
-from .paths import parent, split
+from .paths import split
 
 RULE_FILE = ".stowignore"
 SIGNIFICANT = re.compile(r"(?:\\.|.)*?(?=\s*$)")
@@ -23,9 +23,10 @@ class Rule:
     directories_only: bool
     source: str
     line: int
+    base: str
 
     def _relative(self, path):
-        return split(path)[len(split(parent(self.source))) :]
+        return split(path)[len(split(self.base)) :]
 
     def covers(self, path, is_dir):
         names = self._relative(path)
@@ -36,11 +37,19 @@ class Rule:
         return glob.match_below(self.pattern, self._relative(directory))
 
 
-def parse_rules(data, source):
+def read_rules(tree, source, base, used, reading=()):
+    """The rules that `source` gives the directory `base`. Adds the paths named by `@use` to `used`."""
+    if source in reading or not tree.is_file(source):
+        return []
     rules = []
-    for number, line in enumerate(data.decode("utf-8").splitlines(), 1):
+    for number, line in enumerate(tree.read(source).decode("utf-8").splitlines(), 1):
         line = SIGNIFICANT.match(line)[0]
         if not line or line.startswith("#"):
+            continue
+        if line.startswith("@use "):
+            shared = line.removeprefix("@use ")
+            used.add(shared)
+            rules += read_rules(tree, shared, base, used, (*reading, source))
             continue
         include = line.startswith("!")
         line = line.removeprefix("!")
@@ -49,5 +58,5 @@ def parse_rules(data, source):
         if not line:
             continue
         segments = split(line.removeprefix("/")) if "/" in line else ["**", line]
-        rules.append(Rule(tuple(segments), include, directories_only, source, number))
+        rules.append(Rule(tuple(segments), include, directories_only, source, number, base))
     return rules

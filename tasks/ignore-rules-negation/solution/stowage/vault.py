@@ -9,13 +9,15 @@ class Vault:
     def __init__(self, tree):
         self.tree = tree
         self.manifest = {}
+        self._uses = {}
 
     def backup(self):
-        self.manifest = scan(self.tree, Matcher(self.tree))
+        matcher = Matcher(self.tree)
+        self.manifest, self._uses = scan(self.tree, matcher), matcher.uses
         return self.manifest
 
     def update(self, paths):
-        self.manifest = apply_changes(self.tree, Matcher(self.tree), self.manifest, paths)
+        self.manifest, self._uses = apply_changes(self.tree, Matcher(self.tree), self.manifest, self._uses, paths)
         return self.manifest
 
     def explain(self, path):

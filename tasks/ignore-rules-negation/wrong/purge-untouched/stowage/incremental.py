@@ -10,11 +10,13 @@ from .rules import RULE_FILE
 from .scan import digest, scan
 
 
-def apply_changes(tree, matcher, manifest, paths):
-    manifest = dict(manifest)
-    for path in paths:
-        if basename(path) == RULE_FILE:
-            path = parent(path)
+def apply_changes(tree, matcher, manifest, uses, paths):
+    """The new manifest, and the new record of which directory's rules use which paths."""
+    manifest, paths = dict(manifest), list(paths)
+    roots = {parent(path) if basename(path) == RULE_FILE else path for path in paths}
+    roots |= {base for base, used in uses.items() if any(within(name, path) for name in used for path in paths)}
+    for path in sorted(roots):
+        uses = {base: used for base, used in uses.items() if not within(base, path)}
         for known in [known for known in manifest if within(known, path)]:
             del manifest[known]
         if tree.is_file(path):
@@ -22,4 +24,4 @@ def apply_changes(tree, matcher, manifest, paths):
                 manifest[path] = digest(tree.read(path))
         elif tree.is_dir(path):
             manifest.update(scan(tree, matcher, path))
-    return manifest
+    return manifest, uses | matcher.uses
