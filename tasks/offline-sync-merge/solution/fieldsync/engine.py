@@ -2,13 +2,15 @@ from copy import deepcopy
 
 from .errors import SyncError
 from .merge import merge
-from .records import normalise
+from .records import lineage, normalise, orphans
 
 MAX_ROUNDS = 5
 
 
 def sync(state, link):
     # The bases cannot be trusted until we know what became of the last push.
+    # One that never arrived must not be applied now, so ask with a base revision that is always rejected.
+    state.outbox = [{**operation, "base_rev": -1} for operation in state.outbox]
     _send_outbox(state, link)
     for _ in range(MAX_ROUNDS):
         _pull(state, link)
@@ -18,17 +20,20 @@ def sync(state, link):
 
 
 def _pull(state, link):
-    while True:
-        page = link.pull(state.cursor)
+    # A record can come pages before its parent, so nothing is applied until the last page is here.
+    cursor, changes, more = state.cursor, {}, True
+    while more:
+        page = link.pull(cursor)
         if page["snapshot"]:
-            live = {change["id"] for change in page["changes"]}
-            for record_id in sorted(state.bases.keys() - live):
-                _receive(state, record_id, page["cursor"], None)
-        for change in page["changes"]:
-            _receive(state, change["id"], change["rev"], change["fields"])
-        state.cursor = page["cursor"]
-        if not page["more"]:
-            return
+            changes = dict.fromkeys(sorted(state.bases), (page["cursor"], None))
+        changes.update({change["id"]: (change["rev"], change["fields"]) for change in page["changes"]})
+        cursor, more = page["cursor"], page["more"]
+    for record_id, (rev, fields) in changes.items():
+        _receive(state, record_id, rev, fields)
+    for record_id in orphans(state.records):
+        if state.records.pop(record_id) != state.base_fields(record_id):
+            state.conflicts.append([record_id, None])
+    state.cursor = cursor
 
 
 def _receive(state, record_id, rev, remote):
@@ -55,7 +60,7 @@ def _push(state, link):
             "base_rev": state.base_rev(record_id),
             "fields": deepcopy(state.records.get(record_id)),
         }
-        for record_id in state.unsent()
+        for record_id in sorted(state.unsent(), key=lambda record_id: len(lineage(state.records, record_id)))
     ]
     return _send_outbox(state, link)
 

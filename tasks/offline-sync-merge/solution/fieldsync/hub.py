@@ -1,6 +1,7 @@
 from copy import deepcopy
 
 from .changelog import ChangeLog
+from .records import PARENT, orphans
 
 
 class Hub:
@@ -42,4 +43,13 @@ class Hub:
         latest = self._log.get(operation["id"])
         if (latest["rev"] if latest else 0) != operation["base_rev"]:
             return None
-        return self._log.append(operation["id"], operation["fields"])
+        fields = operation["fields"]
+        if fields and PARENT in fields:
+            parent = self._log.get(fields[PARENT])
+            if parent is None or parent["fields"] is None:
+                return None
+        rev = self._log.append(operation["id"], fields)
+        if fields is None:
+            for orphan in orphans(self.records()):
+                self._log.append(orphan, None)
+        return rev
