@@ -214,3 +214,57 @@ def test_random_histories(tmp_path, seed):
     store.compact()
     assert {data[4] for data in files(path)} == {3}
     assert contents(store) == contents(Store(path, clock=clock)) == model
+
+
+def lay_out(path, *batches):
+    """A segment for each batch, and an empty newest one."""
+    for number, batch in enumerate([*batches, []], 1):
+        (path / f"{number:06}.seg").write_bytes(b"SHLF\3" + (record(*batch) if batch else b""))
+
+
+PUT, GONE, EXPIRED, EXPIRING = ("a", b"1", None), ("a", None, None), ("a", b"2", 10), ("a", b"3", 11)
+
+
+@pytest.mark.parametrize("last", [GONE, EXPIRED], ids=["deleted", "expired"])
+@pytest.mark.parametrize(
+    ("earlier", "needed"),
+    [
+        ([[("b", b"1", None)]], False),
+        ([[PUT]], True),
+        ([[EXPIRING]], True),
+        ([[EXPIRED]], False),
+        ([[PUT, GONE]], False),
+        ([[PUT], [GONE]], False),
+        ([[PUT], [EXPIRED]], False),
+        ([[GONE], [PUT], [("b", None, None)]], True),
+    ],
+)
+def test_only_needed_deletions_are_kept(tmp_path, earlier, needed, last):
+    lay_out(tmp_path, *earlier, [PUT, last])
+    store, number = Store(tmp_path, clock=lambda: 10), len(earlier) + 1
+    store.compact([number])
+    file = tmp_path / f"{number:06}.seg"
+    assert (file.read_bytes() if file.exists() else None) == (b"SHLF\3" + record(GONE) if needed else None)
+    assert "a" not in store and "a" not in Store(tmp_path, clock=lambda: 10)
+
+
+@pytest.mark.parametrize("middle", [GONE, EXPIRED], ids=["deleted", "expired"])
+@pytest.mark.parametrize("calls", [[[3], [2]], [[2], [3]], [[3, 2]]])
+def test_the_last_deletion_standing_is_kept(tmp_path, middle, calls):
+    lay_out(tmp_path, [PUT], [middle], [GONE])
+    store = Store(tmp_path, clock=lambda: 10)
+    for ids in calls:
+        store.compact(ids)
+        assert contents(store) == contents(Store(tmp_path, clock=lambda: 10)) == {}
+    assert store.sealed() == [1, 2 if calls[0] == [3] else 3]
+    store.compact(store.sealed())
+    assert files(tmp_path) == [b"SHLF\3"]
+
+
+def test_compaction_relies_on_the_hints_of_other_segments(tmp_path):
+    file = old_segment(tmp_path, 1, 2, [("a", b"1"), ("b", b"1")], hint=True)
+    old_segment(tmp_path, 2, 1, [("a", None), ("c", None)])
+    old_segment(tmp_path, 3, 2, [])
+    flip(file, -1)
+    Store(tmp_path).compact([2])
+    assert files(tmp_path)[1] == b"SHLF\3" + record(GONE)

@@ -4,8 +4,11 @@ from .model import Change
 from .segments import header, replace
 
 
-def rewrite(segment, index, oldest, now):
-    """Keep only what the index still points at. Returns False if the segment was removed."""
+def rewrite(segment, index, earlier, now):
+    """Keep only what the index still points at. Returns False if the segment was removed.
+
+    `earlier` is the index of the segments before this one.
+    """
     last = {change.key: (change, place) for change, place in segment.scan()[0]}
     kept = []
     for key, (change, place) in last.items():
@@ -13,7 +16,7 @@ def rewrite(segment, index, oldest, now):
             continue
         if place.live(now):
             kept.append(change)
-        elif not oldest:
+        elif key in earlier and earlier[key].live(now):
             # An expired put goes on hiding the key's values in older segments.
             kept.append(Change(key, None))
     hints.drop(segment)

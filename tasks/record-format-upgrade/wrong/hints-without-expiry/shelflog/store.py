@@ -93,13 +93,19 @@ class Store:
             raise ValueError("not a sealed segment")
         for number in ids:
             segment = self._segments[number]
-            survives = compaction.rewrite(segment, self._index, oldest=number == min(self._segments), now=self.clock())
+            earlier = {}
+            for other in sorted(self._segments):
+                if other < number:
+                    earlier.update(hints.places(self._segments[other]))
+            survives = compaction.rewrite(segment, self._index, earlier, now=self.clock())
             self._index = {key: place for key, place in self._index.items() if place.segment != number}
             if survives:
                 for key, place in hints.places(segment):
                     self._index.setdefault(key, place)
             else:
                 del self._segments[number]
+            # Where a deletion was dropped, an earlier one now does its job and has to be kept.
+            self._index = earlier | self._index
 
     def _newest(self):
         return self._segments[max(self._segments)] if self._segments else None
