@@ -1,5 +1,6 @@
 import json
-from contextlib import nullcontext
+import random
+from contextlib import nullcontext, suppress
 
 import docshelf
 import pytest
@@ -270,3 +271,129 @@ def test_reads_are_cached_and_copied():
     reads = backend.reads
     assert users.get(1)["login"] == "a"
     assert backend.reads == reads
+
+
+def test_a_string_is_not_an_id(backend):
+    _, users, _ = seeded(backend)
+    users.update(1, {"$set": {"team": 2}})
+    assert users.history("1") == []
+    for call in (users.get, users.delete):
+        with pytest.raises(NotFound):
+            call("1")
+
+
+@pytest.mark.parametrize("step", range(1, 5))
+def test_backend_write_fails_while_an_inner_block_is_undone(step):
+    backend = StrictBackend()
+    store, users, heard = seeded(backend)
+    with suppress(OSError), store.transaction():
+        with suppress(Abort, OSError), store.transaction():
+            users.update(1, {"$set": {"login": "c"}})
+            users.delete(2)
+            backend.fail_in = step
+            raise Abort
+        backend.fail_in = None
+    backend.fail_in = None
+    assert heard == []
+    assert_as_seeded(Store(backend))
+
+
+def ranked(backend):
+    items = Store(backend).collection("items")
+    items.create_unique_index("rank", deferred=True)
+    items.insert_many({"rank": rank} for rank in range(3))
+    store = Store(backend)
+    return store, store.collection("items")
+
+
+def ranks(items):
+    return {document["_id"]: document["rank"] for document in items.find()}
+
+
+def test_deferred_index_is_checked_at_the_end_of_a_call(backend):
+    _, items = ranked(backend)
+    items.create_unique_index("rank")
+    items.update_many({}, {"$inc": {"rank": 1}})
+    for rank in (1, 2, 3):
+        with pytest.raises(DuplicateKey):
+            items.insert({"rank": rank})
+    assert items.insert({"rank": 0}) == 4
+    assert items.indexes() == ["rank"]
+
+
+def test_ordinary_index_is_still_checked_on_the_spot(backend):
+    store, users, _ = seeded(backend)
+    users.create_unique_index("login", deferred=True)
+    with store.transaction(), pytest.raises(DuplicateKey):
+        users.update(1, {"$set": {"login": "b"}})
+    assert_as_seeded(store)
+
+
+def test_deferred_index_over_existing_duplicates(backend):
+    store, users, _ = seeded(backend)
+    with pytest.raises(DuplicateKey):
+        users.create_unique_index("team", deferred=True)
+    with store.transaction(), pytest.raises(Abort), store.transaction():
+        users.create_unique_index("team", deferred=True)
+        raise Abort
+    assert users.indexes() == ["login"]
+    with store.transaction():
+        users.create_unique_index("team", deferred=True)
+        users.delete(1)
+    with pytest.raises(DuplicateKey):
+        users.insert({"team": 1})
+
+
+def test_single_writes_do_not_scan():
+    backend, scans = StrictBackend(), []
+    scan = backend.scan
+    backend.scan = lambda table: scans.append(table) or scan(table)
+    store, items = ranked(backend)
+    scans.clear()
+    with store.transaction():
+        items.insert({"rank": 0})
+        items.update(1, {"$set": {"rank": 1}})
+        items.delete(2)
+    assert scans == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_reordering(seed):
+    rng, backend, heard = random.Random(seed), StrictBackend(), []
+    store, items = ranked(backend)
+    store.subscribe(heard.append)
+
+    def work(model, depth):
+        model = dict(model)
+        for _ in range(rng.randint(1, 4)):
+            action, rank = rng.randrange(5), rng.randrange(4)
+            if action == 0 or not model:
+                model[items.insert({"rank": rank})] = rank
+            elif action == 1:
+                items.delete(doc_id := rng.choice(sorted(model)))
+                del model[doc_id]
+            elif action == 2 and depth < 2:
+                with suppress(Abort), store.transaction():
+                    inner = work(model, depth + 1)
+                    if rng.random() < 0.5:
+                        raise Abort
+                    model = inner
+            else:
+                items.update(doc_id := rng.choice(sorted(model)), {"$set": {"rank": rank}})
+                model[doc_id] = rank
+        return model
+
+    model = ranks(items)
+    for _ in range(25):
+        wanted = None
+        heard.clear()
+        try:
+            with store.transaction():
+                wanted = work(model, 0)
+        except DuplicateKey:
+            assert wanted and len(set(wanted.values())) < len(wanted)
+            assert heard == []
+        else:
+            assert len(set(wanted.values())) == len(wanted)
+            model = wanted
+        assert ranks(items) == {doc_id: items.get(doc_id)["rank"] for doc_id in model} == model

@@ -48,8 +48,8 @@ class Collection:
     # Writing
 
     @_atomic
-    def create_unique_index(self, field):
-        self._indexes.create(field, self.find())
+    def create_unique_index(self, field, deferred=False):
+        self._indexes.create(field, self.find(), deferred)
 
     @_atomic
     def insert(self, document):
@@ -82,7 +82,7 @@ class Collection:
         self._write("delete", doc_id, self.get(doc_id), None)
 
     def _load(self, doc_id):
-        document = self._db.get(self._table, str(doc_id))
+        document = self._db.get(self._table, repr(doc_id))
         if document is None:
             raise NotFound(f"{self.name}/{doc_id}")
         return document
@@ -91,6 +91,6 @@ class Collection:
         self._indexes.replace(old, new)
         if old is not None:
             self._history.record(old)
-        self._db.write(self._table, str(doc_id), new)
+        self._db.write(self._table, repr(doc_id), new)
         self._cache.discard((self.name, doc_id))
         self._db.announce(Change(kind, self.name, doc_id))

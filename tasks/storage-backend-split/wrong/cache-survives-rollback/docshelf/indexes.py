@@ -13,26 +13,37 @@ class UniqueIndexes:
 
     @property
     def fields(self):
-        return self._db.get("indexes", self._collection) or []
+        """Field -> whether its index is deferred, oldest first."""
+        return dict(self._db.get("indexes", self._collection) or [])
 
-    def create(self, field, documents):
+    def create(self, field, documents, deferred):
         if field not in self.fields:
             for document in documents:
-                self._add(field, document)
-            self._db.write("indexes", self._collection, [*self.fields, field])
+                self._add(field, document, deferred)
+            self._db.write("indexes", self._collection, [*map(list, self.fields.items()), [field, deferred]])
 
     def replace(self, old, new):
         """Move the entries from one version of a document to the next. Either may be None."""
-        for field in self.fields:
+        for field, deferred in self.fields.items():
             if key := self._key(field, old):
-                self._db.write(self._table(field), key, None)
-            self._add(field, new)
+                others = [doc_id for doc_id in self._holders(field, key) if doc_id != old["_id"]]
+                self._db.write(self._table(field), key, others or None)
+            self._add(field, new, deferred)
 
-    def _add(self, field, document):
+    def _add(self, field, document, deferred):
         if key := self._key(field, document):
-            if self._db.get(self._table(field), key) is not None:
-                raise DuplicateKey(f"{self._collection}.{field} = {key}")
-            self._db.write(self._table(field), key, document["_id"])
+            self._db.write(self._table(field), key, [*self._holders(field, key), document["_id"]])
+            if deferred:
+                self._db.before_commit(lambda: self._check(field, key))
+            else:
+                self._check(field, key)
+
+    def _holders(self, field, key):
+        return self._db.get(self._table(field), key) or []
+
+    def _check(self, field, key):
+        if len(self._holders(field, key)) > 1:
+            raise DuplicateKey(f"{self._collection}.{field} = {key}")
 
     def _table(self, field):
         return f"index/{self._collection}/{field}"

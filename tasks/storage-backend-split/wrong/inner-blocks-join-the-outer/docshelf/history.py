@@ -7,4 +7,4 @@ class History:
         self._db.write(self._table, str(document["_id"]), [*self.versions(document["_id"]), document])
 
     def versions(self, doc_id):
-        return self._db.get(self._table, str(doc_id)) or []
+        return self._db.get(self._table, repr(doc_id)) or []
