@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import random
 import statistics
 import subprocess
 import sys
@@ -143,6 +144,22 @@ class Bench:
             first = first or seconds
             yield [f"{episodes:,}", f"{seconds:.0f}", f"{seconds / first:.1f}", f"{peak / 1e6:.0f}"]
 
+    def imports(self) -> Iterator[Row]:
+        yield ["Rows", "Seconds", "Times the first", "Peak memory, MB"]
+        rng, first = random.Random(0), 0.0
+        for rows in (100_000, 1_000_000):
+            with tempfile.TemporaryDirectory() as folder:
+                with (table := Path(folder, "table.csv")).open("w") as file:
+                    file.write("config,task,trial,passed,wait_seconds,cost_usd\n")
+                    for n in range(rows):
+                        file.write(
+                            f"c{n % 10},t{n // 50},{n // 10 % 5},{rng.random() < 0.7},"
+                            f"{rng.uniform(5, 500):.3f},{rng.random():.4f}\n"
+                        )
+                seconds, peak = _timed([sys.executable, "-m", "harness", "import", table, "--out", Path(folder, "out")])
+            first = first or seconds
+            yield [f"{rows:,}", f"{seconds:.1f}", f"{seconds / first:.1f}", f"{peak / 1e6:.0f}"]
+
 
 def _timed(command: list[str | Path]) -> tuple[float, int]:
     """Seconds, and the peak bytes of the largest process."""
@@ -154,7 +171,7 @@ def _timed(command: list[str | Path]) -> tuple[float, int]:
     return time.perf_counter() - started, usage.ru_maxrss * 1024
 
 
-PARTS = ("accuracy", "overhead", "startup", "batching", "scale")
+PARTS = ("accuracy", "overhead", "startup", "batching", "scale", "imports")
 
 
 @click.command()

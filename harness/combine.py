@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from harness.config import Config
+from harness.config import Config, StoredConfig
 from harness.errors import UsageError
 from harness.records import Episode, RunInfo
 from harness.store import Run
@@ -17,13 +17,13 @@ _BINDING_LIMITS = ("max_turns", "max_episode_seconds", "max_command_seconds", "m
 
 def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) -> Iterator[str]:
     """What has changed for these configurations and tasks."""
-    was, now = Config.model_validate(old.config), Config.model_validate(new.config)
+    was, now = StoredConfig.model_validate(old.config), StoredConfig.model_validate(new.config)
     if configs and old.agent_hash != new.agent_hash:
         yield "breakeven's system prompt or tools have changed"
     for key in _BINDING_LIMITS if configs else ():
         if (before := getattr(was.run, key)) != (after := getattr(now.run, key)):
             yield f"`{key}` was {before:g} and is now {after:g}"
-    for name in sorted(configs):
+    for name in sorted({*configs, *(part for whole in configs for part in was.parts_of(whole))}):
         if name not in now.configs:
             yield f"configuration `{name}` is gone"
             continue
@@ -47,6 +47,7 @@ def merged(runs: Sequence[Run]) -> tuple[RunInfo, Config, Iterator[Episode]]:
     if not runs:
         raise UsageError("There is no run to judge. Name at least one run directory.")
     info = runs[0].info.model_copy(deep=True)
+    info.config.setdefault("configs", {})
     for run in runs[1:]:
         configs, tasks = info.config["configs"].keys() & run.config.configs, info.tasks.keys() & run.info.tasks
         if changed := list(differences(info, run.info, configs, tasks)):
@@ -54,10 +55,11 @@ def merged(runs: Sequence[Run]) -> tuple[RunInfo, Config, Iterator[Episode]]:
                 f"{run.folder} cannot be judged together with {runs[0].folder}: {'; '.join(changed[:10])}. "
                 "Report on them one at a time."
             )
-        info.config["configs"] |= run.info.config["configs"]
+        info.config["configs"] |= run.info.config.get("configs", {})
+        info.imported_from += run.info.imported_from
         info.tasks |= run.info.tasks
         info.sandbox = "none" if run.info.sandbox == "none" else info.sandbox
-    return info, Config.model_validate(info.config), _renumbered(runs)
+    return info, StoredConfig.model_validate(info.config), _renumbered(runs)
 
 
 def _renumbered(runs: Sequence[Run]) -> Iterator[Episode]:
@@ -66,7 +68,8 @@ def _renumbered(runs: Sequence[Run]) -> Iterator[Episode]:
     for run in runs:
         last = offset
         for episode in run.lines():
-            episode.trial += offset
+            if offset:
+                episode.trial += offset
             last = max(last, episode.trial)
             yield episode
         offset = last

@@ -49,14 +49,19 @@ class EndReason(StrEnum):
     CONTEXT_LIMIT = "context_limit"
     ENDPOINT_ERROR = "endpoint_error"
     HARNESS_ERROR = "harness_error"
+    FAULT_LIMIT = "fault_limit"
+    """Ends only the fast model's part of an escalation."""
+
+    @property
+    def looks_done(self) -> bool:
+        return self in (EndReason.DONE, EndReason.REPLY, EndReason.EMPTY_REPLY)
 
     def outcome(self, passed: bool) -> Outcome:
         if self in (EndReason.ENDPOINT_ERROR, EndReason.HARNESS_ERROR):
             return Outcome.ERROR
         if passed:
             return Outcome.SOLVED
-        looks_done = self in (EndReason.DONE, EndReason.REPLY, EndReason.EMPTY_REPLY)
-        return Outcome.SILENT if looks_done else Outcome.ADMITTED
+        return Outcome.SILENT if self.looks_done else Outcome.ADMITTED
 
 
 class ToolCall(BaseModel):
@@ -107,6 +112,8 @@ class Turn(Usage):
     max_lag_seconds: Amount | None = None
     """Its longest stall at any time in the turn."""
     started_at: datetime | None = None
+    by: str | None = None
+    """In a routed episode, the configuration that took the turn."""
     model: str | None = None
     provider: str | None = None
     request_id: str | None = None
@@ -129,7 +136,8 @@ class Episode(BaseModel):
     kind: str | None = None
     difficulty: str | None = None
     hand_minutes: Amount | None = None
-    wait_seconds: Amount
+    wait_seconds: Amount | None
+    """Unknown only in an import."""
     model_seconds: Amount | None = None
     tool_seconds: Amount | None = None
     retry_seconds: Amount = 0
@@ -140,8 +148,8 @@ class Episode(BaseModel):
     started_at: datetime | None = None
     transcript: str | None = None
     """Relative to the run directory."""
-    failed_attempts: list[FailedAttempt] = []
-    turns: list[Turn] = []
+    failed_attempts: list[FailedAttempt] = Field(default_factory=list)
+    turns: list[Turn] = Field(default_factory=list)
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -150,9 +158,11 @@ class Episode(BaseModel):
     @property
     def spent_usd(self) -> float | None:
         """The cost, or as much of it as is known."""
+        if self.cost_usd is not None or not (self.turns or self.failed_attempts):
+            return self.cost_usd
         parts = (*(turn.cost_usd for turn in self.turns), *(attempt.cost_usd for attempt in self.failed_attempts))
         known = [cost for cost in parts if cost is not None]
-        return self.cost_usd if self.cost_usd is not None else sum(known) if known else None
+        return sum(known) if known else None
 
 
 class Load(BaseModel):
@@ -205,8 +215,10 @@ class RunInfo(BaseModel):
     format: int = FORMAT
     started_at: datetime
     config: dict[str, Any]
-    tasks: dict[str, TaskInfo]
-    agent_hash: str
+    imported_from: list[str] = []
+    """The sources' names, where the results were made elsewhere. What follows is then unknown."""
+    tasks: dict[str, TaskInfo] = {}
+    agent_hash: str | None = None
     """Covers the default system prompt and the tool definitions."""
     versions: dict[str, str]
-    sandbox: str
+    sandbox: str | None = None

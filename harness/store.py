@@ -5,7 +5,7 @@ import json
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from pathlib import Path
 import orjson
 from pydantic import ValidationError
 
-from harness.config import Config
+from harness.config import Config, StoredConfig
 from harness.errors import BreakevenError, UsageError
 from harness.records import FORMAT, Episode, RunInfo, Transcript
 from harness.userfiles import validate
@@ -82,7 +82,7 @@ def open_run(folder: Path) -> Run:
     if newer:
         raise UsageError(f"{path}: has format {table['format']}, and this version reads {FORMAT}. Upgrade breakeven.")
     info = validate(RunInfo, table, str(path))
-    return Run(folder, info, validate(Config, info.config, str(path)))
+    return Run(folder, info, validate(StoredConfig, info.config, str(path)))
 
 
 def check_writable(folder: Path) -> None:
@@ -146,6 +146,12 @@ class RunWriter:
             self._file.truncate(size - len(last))
         elif not last.endswith(b"\n"):
             self._file.write(b"\n")
+
+    def fill(self, info: RunInfo, lines: Iterable[bytes]) -> None:
+        """A whole run at once. run.json comes last, so that half of one never passes for a run."""
+        with _writing(self.folder / "episodes.jsonl"), (self.folder / "episodes.jsonl").open("ab") as file:
+            file.writelines(lines)
+        self.begin(info)
 
     def add(self, episode: Episode, transcript: Transcript) -> None:
         """Returns once the episode is on disk. Safe to call from any thread."""

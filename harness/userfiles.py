@@ -28,7 +28,7 @@ class Settings(BaseModel):
             return table
         clean: dict[str, Any] = {}
         for written, value in table.items():
-            key = re.sub(r"[-\s]", "_", str(written).strip().lower())
+            key = key_name(str(written))
             if key not in cls.model_fields:
                 raise ValueError(cls.unknown_key(key))
             if key in clean:
@@ -39,6 +39,10 @@ class Settings(BaseModel):
     @classmethod
     def unknown_key(cls, key: str) -> str:
         return f"unknown key `{key}`. {suggest(key, cls.model_fields)}"
+
+
+def key_name(written: str) -> str:
+    return re.sub(r"[-\s]", "_", written.strip().lower())
 
 
 def _normalise_value(key: str, value: Any, annotation: Any) -> Any:

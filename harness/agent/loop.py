@@ -1,12 +1,13 @@
 """The agent loop. A model's mistake is data: it is told, the mistake is counted, and the work goes on."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from harness.agent import prompts
 from harness.config import RunSettings
 from harness.endpoints import Call, Reply, Session, Stop
-from harness.records import EndReason, Exchange, Fault, Message, ToolCall, Turn
+from harness.records import EndReason, Exchange, FailedAttempt, Fault, Message, ToolCall, Turn
 from harness.text import clip, excerpt
 from harness.tools import Result, Toolbox, leaked_calls
 
@@ -27,15 +28,31 @@ class Log:
 
     messages: list[Message] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
+    failed_attempts: list[FailedAttempt] = field(default_factory=list)
     model_seconds: float = 0
     tool_seconds: float = 0
     simulated: bool = False
+    is_routed: bool = False
 
 
+@dataclass
 class Agent:
-    def __init__(self, session: Session, toolbox: Toolbox, limits: RunSettings, log: Log) -> None:
-        self._session, self._toolbox, self._limits, self._log = session, toolbox, limits, log
+    """One model's conversation. Others may write to the same log, before it or in the middle of one of its turns."""
+
+    _name: str
+    _session: Session
+    _toolbox: Toolbox
+    _limits: RunSettings
+    _log: Log
+    _max_faults: int | None
+    _delegate: Callable[[str, float], Awaitable[str]]
+
+    def __post_init__(self) -> None:
+        self.last_words = ""
+        self._turns: list[Turn] = []
+        self._message = Message(role="assistant")
         self._cut_turns = 0
+        self._deadline = self._log.model_seconds + self._log.tool_seconds + self._limits.max_episode_seconds
 
     async def work(self, instruction: str) -> EndReason:
         self._say(instruction)
@@ -51,14 +68,19 @@ class Agent:
     @property
     def _seconds_left(self) -> float:
         # Only the time that a user would wait: the harness's queues and retries must not fail a model.
-        return self._limits.max_episode_seconds - self._log.model_seconds - self._log.tool_seconds
+        return self._deadline - self._log.model_seconds - self._log.tool_seconds
 
     def _limit_reached(self) -> EndReason | None:
         if self._cut_turns >= MAX_CUT_TURNS:
             return EndReason.OUTPUT_LIMIT
         if self._seconds_left <= 0:
             return EndReason.TIME_LIMIT
-        return EndReason.TURN_LIMIT if len(self._log.turns) >= self._limits.max_turns else None
+        if (
+            self._max_faults
+            and sum(bool(call.fault) for turn in self._turns for call in turn.calls) >= self._max_faults
+        ):
+            return EndReason.FAULT_LIMIT
+        return EndReason.TURN_LIMIT if len(self._turns) >= self._limits.max_turns else None
 
     async def _run_calls(self, calls: list[Call]) -> EndReason | None:
         results = []
@@ -71,6 +93,11 @@ class Agent:
                 result = Result(prompts.TRUNCATED, Fault.TRUNCATED)
             else:
                 result = await asyncio.to_thread(self._toolbox.call, call.name, call.arguments, self._seconds_left)
+            if call.name == "delegate" and not result.fault:
+                result.text = await self._delegate(result.words, self._seconds_left)
+                await asyncio.to_thread(self._toolbox.notice_changes)
+            elif result.ends:
+                self.last_words = result.words or self.last_words
             self._record_call(call.name, call.arguments, result)
             results.append(result)
         answers = [(call, result.text, bool(result.fault)) for call, result in zip(calls, results, strict=True)]
@@ -105,17 +132,16 @@ class Agent:
 
     def _record_reply(self, reply: Reply) -> None:
         log, turn = self._log, reply.turn
-        before = log.turns[-1].input_tokens if log.turns else None
+        before = self._turns[-1].input_tokens if self._turns else None
         # The history only grows, except that servers forget earlier reasoning once the user speaks again.
-        forgot_reasoning = log.messages[-1].role == "user" and any(earlier.reasoning_tokens for earlier in log.turns)
+        forgot_reasoning = log.messages[-1].role == "user" and any(earlier.reasoning_tokens for earlier in self._turns)
         if before and turn.input_tokens and turn.input_tokens <= before and not forgot_reasoning:
             turn.deviations.append("history_dropped")
+        turn.by, self.last_words = self._name if log.is_routed else None, clip(reply.text, MAX_KEPT_CHARS)
+        self._message = Message(role="assistant", text=self.last_words, reasoning=clip(reply.reasoning, MAX_KEPT_CHARS))
+        self._turns.append(turn)
         log.turns.append(turn)
-        log.messages.append(
-            Message(
-                role="assistant", text=clip(reply.text, MAX_KEPT_CHARS), reasoning=clip(reply.reasoning, MAX_KEPT_CHARS)
-            )
-        )
+        log.messages.append(self._message)
         log.model_seconds += turn.seconds
         log.simulated |= reply.simulated
         self._cut_turns = self._cut_turns + 1 if reply.stop is Stop.LENGTH else 0
@@ -123,8 +149,6 @@ class Agent:
     def _record_call(self, name: str, arguments: str, result: Result) -> None:
         seconds, detail = result.seconds or 0, excerpt(result.text, 200) if result.fault else None
         call = ToolCall(name=name[:100], fault=result.fault, detail=detail, flags=result.flags, seconds=seconds)
-        self._log.turns[-1].calls.append(call)
-        self._log.messages[-1].calls.append(
-            Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text)
-        )
+        self._turns[-1].calls.append(call)
+        self._message.calls.append(Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text))
         self._log.tool_seconds += seconds

@@ -15,6 +15,12 @@ LEAKED = "Error: you wrote a tool call as text, so nothing was run. Make the cal
 REJECTED = "Error: the server rejected your tool call, so nothing was run. Try again. Its reason: {reason}"
 TRUNCATED = "Error: the call was cut off by the output limit, so it was not run. Do the work in smaller steps."
 CUT_OFF = "Your reply was cut off by the output limit. Carry on, in smaller steps."
+HANDOVER = """\
+{instruction}
+
+Another model started on this task and stopped ({reason}). The workspace has its changes, which may be unfinished or \
+wrong."""
+HELPER_REPORT = "The helper stopped ({reason}). It said: {words}"
 
 
 def agent_hash() -> str:

@@ -6,29 +6,36 @@ from harness.analysis.evidence import Evidence
 from harness.analysis.lag import Lag, lag_warning
 from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import ConfigSummary, Summary
-from harness.analysis.usertime import TaskMeans
+from harness.analysis.usertime import TaskMinutes
 from harness.config import EndpointConfig, same_tier
 from harness.text import count, listed
 
 
-def about_run(summary: Summary, evidence: Evidence, means: TaskMeans | None) -> Iterator[str]:
+def about_run(summary: Summary, evidence: Evidence, means: TaskMinutes | None) -> Iterator[str]:
     user = summary.user
     if simulated := [config.name for config in summary.configs if config.simulated]:
         yield simulated_warning(simulated)
+    if summary.basis == "imported":
+        yield "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
+    if means and not means.facts.has_waits:
+        yield "Waiting is left out of the minutes, as at least one configuration has no times."
+    elif untimed := evidence.table.wait_seconds[evidence.table.outcome != "error"].isna().sum():
+        yield f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
+    with_turns = evidence.table[evidence.table.turns > 0]
     for config in summary.configs:
         yield from _about_gaps(config)
         yield from _about_serving(config, evidence.config.configs.get(config.name))
-        rows = evidence.table[evidence.table.config == config.name]
+        rows = with_turns[with_turns.config == config.name]
         in_flight = min(evidence.config.run.concurrency, len(evidence.table))
         yield from filter(None, [lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight)])
     if means and (left_out := evidence.table.task.nunique() - summary.tasks):
         yield f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
     if summary.comparisons and summary.tasks < MIN_TASKS:
         yield f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
-    if means and user.hourly_rate_usd and not means.counts_money:
+    if means and user.hourly_rate_usd and not means.has_costs:
         yield "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Set `prices`."
     if user.triage_share + user.fix_share < user.review_share:
-        yield "These [user] values reward giving up: an admitted failure costs less than reviewing a success."
+        yield "An admitted failure is charged as much as a review, since these [user] values would reward giving up."
     if evidence.sandbox == "none" and len(simulated) < len(summary.configs):
         yield "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
 
@@ -41,8 +48,8 @@ def _about_gaps(config: ConfigSummary) -> Iterator[str]:
         yield f"{config.name}: partial, with {count(config.not_run, 'episode')} not run. Run again with the same --out."
     if config.rank and config.cost_usd is None and config.spent_usd is not None:
         yield (
-            f"{config.name}: its cost is unknown, as some turns had no token count or no price. "
-            f"The other turns cost ${config.spent_usd:.4g} in all."
+            f"{config.name}: its cost is unknown, as part of it had no token count or no price. "
+            f"The rest came to ${config.spent_usd:.4g} in all."
         )
 
 
@@ -64,7 +71,9 @@ def about_tiers(name: str, asked: str | None, served: Mapping[str, int]) -> Iter
 
 
 def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[str]:
-    yield from about_tiers(config.name, endpoint.tier if endpoint else None, config.served_tiers)
+    if not endpoint or endpoint.route:  # a route mixes by design, and its parts get warnings of their own
+        return
+    yield from about_tiers(config.name, endpoint.tier, config.served_tiers)
     if len(config.served_models) > 1:
         yield f"{config.name}: more than one model or host answered ({listed(config.served_models)}). Pin one."
     if dropped := config.deviations.get("history_dropped"):
@@ -74,11 +83,18 @@ def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> It
         )
 
 
-def about_pooling(pooled: list[list[str]], refuted: list[list[str]]) -> Iterator[str]:
-    for group in pooled:
+def about_retries(means: TaskMinutes) -> Iterator[str]:
+    counted = means.user.count_retries
+    if (first := means.with_values(count_retries=not counted).first) != means.first:
+        change = "Leaving retries out of the wait" if counted else "Counting retries as waiting"
+        yield f"{change} would put {first} first, in place of {means.first}. Set `count_retries` as it is for you."
+
+
+def about_pooling(means: TaskMinutes) -> Iterator[str]:
+    for group in means.groups:
         yield (
             f"{listed(group)} share their outcomes, as `same_model_as` declares, so waiting decides between them. "
             "A small run cannot test that their quality is equal."
         )
-    for group in refuted:
+    for group in means.refuted:
         yield f"`same_model_as` was dropped for {listed(group)}: their outcomes differ by more than chance."

@@ -1,83 +1,118 @@
 """Comparing every pair of configurations on the tasks that they share."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
+from harness.analysis.breakeven import failure_cost, tying_fix_share
 from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean, holm
 from harness.analysis.summary import Comparison, Verdict
-from harness.analysis.usertime import TaskMeans
+from harness.analysis.usertime import Grid, TaskMinutes
 from harness.config import Config
 
 
-def same_model_groups(means: TaskMeans, config: Config) -> tuple[list[list[str]], list[list[str]]]:
-    """The groups that same_model_as declares: those to pool, and those whose outcomes say otherwise."""
+def with_pooling(means: TaskMinutes, config: Config) -> TaskMinutes:
+    """Pool the groups that same_model_as declares, unless their outcomes say otherwise."""
     groups = [{name} for name in config.configs]
     for name, endpoint in config.configs.items():
         joined = [group for group in groups if group & {name, endpoint.same_model_as}]
         groups = [group for group in groups if group not in joined] + [set().union(*joined)]
-    declared = [ranked for group in groups if len(ranked := sorted(group & set(means.configs))) > 1]
+    declared = [ranked for group in groups if len(ranked := sorted(group & set(means.facts.configs))) > 1]
     # No floor here: dropping the assumption too readily costs only precision.
     refuted = [
         group
         for group in declared
         if any(
-            Mean.of(frame[one] - frame[other]).p_different() < ALPHA
+            Mean.of(means.difference(grid, one, other)).p_different() < ALPHA
             for one, other in combinations(group, 2)
-            for frame in (means["solved"], means.mistakes)
+            for grid in (means.facts.solved, means.mistakes)
         )
     ]
-    return [group for group in declared if group not in refuted], refuted
+    return replace(means, groups=[group for group in declared if group not in refuted], refuted=refuted)
 
 
-def compare(means: TaskMeans, order: list[str], groups: list[list[str]]) -> list[Comparison]:
+def differences(means: TaskMinutes, order: list[str]) -> dict[tuple[str, str], Mean]:
     """Each configuration against each one before it in `order`."""
-    pooled_means = means.pooled(groups)
-    ranked, mistakes, own_ranked = pooled_means.ranked, pooled_means.mistakes, means.ranked
-    # Failures are rare and cluster by task, so a small run can show none of the variance that they cause.
-    floor = 2 * means.failure_minutes**2
-    differences, comparisons = [], []
-    for against, config in combinations([name for name in order if name in means.configs], 2):
-        pooled = any(config in group and against in group for group in groups)
-        differences.append(Mean.of(ranked[config] - ranked[against], 0 if pooled else floor))
-        interval = differences[-1].interval
-        comparisons.append(
-            Comparison(
-                config=config,
-                against=against,
-                delta_minutes=interval.value,
-                low=interval.low,
-                high=interval.high,
-                verdict="unclear",
-                waiting=Mean.of(means["waiting"][config] - means["waiting"][against]).interval,
-                mistakes=Mean.of(mistakes[config] - mistakes[against], 0 if pooled else floor).interval,
-                break_even_minutes=None if pooled else _break_even_minutes(means, config, against),
-                pooled=pooled,
-                unpooled=Mean.of(own_ranked[config] - own_ranked[against], floor).interval if pooled else None,
-            )
-        )
-    margin = means.user.margin_minutes
-    for comparison, difference, verdict in zip(comparisons, differences, _verdicts(differences, margin), strict=True):
-        comparison.verdict = verdict
-        if verdict == "unclear":
-            gap = max(abs(difference.value), (margin or 0) - abs(difference.value))
-            needed = difference.tasks_to_show(gap, ALPHA / len(differences))
-            comparison.more_tasks = needed - difference.tasks if needed and difference.tasks > 1 else None
+    pairs = [(config, against) for against, config in combinations([n for n in order if n in means.facts.configs], 2)]
+    return {pair: _gap(means, means.ranked, *pair) for pair in pairs}
+
+
+def _gap(means: TaskMinutes, grid: Grid, config: str, against: str) -> Mean:
+    values = means.difference(grid, config, against)
+    # A declared pair is tested twice: on its outcomes, and then on its waiting.
+    looks = 2 if _together([*means.groups, *means.refuted], config, against) else 1
+    if _together(means.groups, config, against):
+        return Mean.of(values, looks=looks)
+    # Where tasks differ in size, the failures that a run met may by luck be on the small ones.
+    failures = Mean.of(means.difference(means.facts.solved, config, against))
+    as_if_typical = failures.variance * float(np.mean(means.failure_costs**2)) if means.sizes_vary else 0
+    return Mean.of(values, means.floor, looks, as_if_typical)
+
+
+def verdicts(gaps: list[Mean], margin: float | None) -> list[Verdict]:
+    different = holm([gap.p_different() for gap in gaps])
+    equivalent = holm([gap.p_equivalent(margin) if margin else 1 for gap in gaps])
+    found: list[Verdict] = []
+    for gap, is_different, is_equivalent in zip(gaps, different, equivalent, strict=True):
+        if gap.tasks < MIN_TASKS or not (is_different or is_equivalent):
+            found.append("unclear")
+        else:
+            found.append("equivalent" if is_equivalent else "better" if gap.value < 0 else "worse")
+    return found
+
+
+def compare(means: TaskMinutes, order: list[str]) -> list[Comparison]:
+    gaps, margin, comparisons = differences(means, order), means.user.margin_minutes, []
+    for (pair, gap), verdict in zip(gaps.items(), verdicts(list(gaps.values()), margin), strict=True):
+        comparison = _comparison(means, *pair, gap, verdict)
+        if verdict == "unclear" and gap.tasks > 1:
+            needed = gap.tasks_to_show(max(abs(gap.value), (margin or 0) - abs(gap.value)), ALPHA / len(gaps))
+            comparison.more_tasks = needed and needed - gap.tasks
+        _add_money(comparison, means)
+        comparisons.append(comparison)
     return comparisons
 
 
-def _verdicts(differences: list[Mean], margin: float | None) -> list[Verdict]:
-    different = holm([difference.p_different() for difference in differences])
-    equivalent = holm([difference.p_equivalent(margin) if margin else 1 for difference in differences])
-    verdicts: list[Verdict] = []
-    for difference, is_different, is_equivalent in zip(differences, different, equivalent, strict=True):
-        if difference.tasks < MIN_TASKS or not (is_different or is_equivalent):
-            verdicts.append("unclear")
-        else:
-            verdicts.append("equivalent" if is_equivalent else "better" if difference.value < 0 else "worse")
-    return verdicts
+def _together(groups: Sequence[Sequence[str]], config: str, against: str) -> bool:
+    return any(config in group and against in group for group in groups)
 
 
-def _break_even_minutes(means: TaskMeans, config: str, against: str) -> float | None:
-    more_waiting = float((means["waiting"][config] - means["waiting"][against]).mean())
-    more_failures = float((means["solved"][against] - means["solved"][config]).mean())
-    minutes = -more_waiting / more_failures if abs(more_failures) > 1e-12 else 0
-    return minutes if minutes > 0 else None
+def _comparison(means: TaskMinutes, config: str, against: str, gap: Mean, verdict: Verdict) -> Comparison:
+    pooled, interval = _together(means.groups, config, against), gap.interval
+    waiting = Mean.of(means.difference(means.waiting, config, against)).interval
+    comparison = Comparison(
+        config=config,
+        against=against,
+        delta_minutes=interval.value,
+        low=interval.low,
+        high=interval.high,
+        verdict=verdict,
+        waiting=waiting,
+        mistakes=_gap(means, means.mistakes, config, against).interval,
+        pooled=pooled,
+    )
+    if abs(waiting.value) > 1e-12:
+        comparison.faster = config if waiting.value < 0 else against
+        comparison.affordable_failures = (
+            100 * abs(waiting.value) / means.failure_minutes if means.failure_minutes else None
+        )
+    if pooled:
+        own = replace(means, groups=())
+        comparison.unpooled = _gap(own, own.ranked, config, against).interval
+    else:
+        comparison.break_even_minutes, comparison.break_even_interval = failure_cost(means, config, against)
+        comparison.break_even_fix_share = tying_fix_share(means, config, against)
+    return comparison
+
+
+def _add_money(comparison: Comparison, means: TaskMinutes) -> None:
+    pair, tasks = (comparison.config, comparison.against), means.user.tasks_per_month
+    minutes, dollars = (float(means.difference(grid, *pair).mean()) for grid in (means.minutes, means.facts.cost_usd))
+    comparison.delta_hours_per_month = tasks and minutes * tasks / 60
+    if np.isnan(dollars):
+        return
+    comparison.delta_cost_usd, comparison.delta_usd_per_month = dollars, tasks and dollars * tasks
+    if minutes * dollars < 0 and abs(minutes) > 1e-9:  # one saves time, and costs more
+        comparison.dearer, comparison.worth_it_above_usd_per_hour = pair[dollars < 0], -60 * dollars / minutes

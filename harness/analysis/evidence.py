@@ -1,17 +1,21 @@
 """Episodes as a table, one row each. Turns are summed up on the way in, so a large run stays small."""
 
+import sys
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import pandas as pd
 
 from harness.analysis.lag import Lag
+from harness.analysis.summary import Basis
 from harness.config import Config
-from harness.records import Episode, Outcome, TaskInfo
+from harness.records import Episode, Outcome, RunInfo, TaskInfo, Turn
 
 
 class Row(NamedTuple):
@@ -21,58 +25,95 @@ class Row(NamedTuple):
     outcome: str
     simulated: bool
     error: str | None
+    kind: str | None
+    difficulty: str | None
     hand_minutes: float | None
-    wait_seconds: float
+    wait_seconds: float | None
     retry_seconds: float
     cost_usd: float | None
     changed_nothing: bool
-    turns: int
     failed_attempts: int
-    calls: int
-    faulty_calls: int
-    invalid_calls: int
-    rated_turns: int
-    streamed_tokens: float
-    stream_seconds: float
-    output_tokens: int
-    output_seconds: float
-    lag: Lag
-    ttfts: "array[float]"
-    tallies: tuple[tuple[tuple[str, str], int], ...]
-    """Counts of faults, flags, tiers, models and deviations, by kind and name."""
+    turns: int = 0
+    calls: int = 0
+    faulty_calls: int = 0
+    invalid_calls: int = 0
+    faulty_turns: int = 0
+    recovered_turns: int = 0
+    rated_turns: int = 0
+    streamed_tokens: float = 0
+    stream_seconds: float = 0
+    output_tokens: int = 0
+    output_seconds: float = 0
+    lag: Lag = Lag()
+    ttfts: Sequence[float] = ()
+    tallies: tuple[tuple[tuple[str, str], int], ...] = ()
+    """Counts of faults, flags, tiers, models, deviations and a route's parts, by kind and name."""
 
 
 @dataclass(frozen=True)
 class Evidence:
     table: pd.DataFrame
     config: Config
+    names: list[str]
+    """The baseline, then the others as the config or the source has them."""
     planned: int
     """Episodes for each configuration."""
     spent_usd: Mapping[str, float]
     measured_at: datetime | None
     sandbox: str | None
+    basis: Basis
 
 
-def gather(episodes: Iterable[Episode], config: Config, tasks: Mapping[str, TaskInfo], sandbox: str | None) -> Evidence:
+def gather(episodes: Iterable[Episode], config: Config, info: RunInfo) -> Evidence:
     """A later episode replaces an earlier one with the same key."""
     rows: dict[tuple[str, str, int], Row] = {}
     spent: dict[str, float] = {}
     latest = None
     for episode in episodes:
-        if episode.outcome is Outcome.ERROR and (episode.config not in config.configs or episode.task not in tasks):
+        task = info.tasks.get(episode.task)
+        if (
+            episode.outcome is Outcome.ERROR
+            and not info.imported_from
+            and not (task and episode.config in config.configs)
+        ):
             continue  # left over from a configuration or task that never worked, and was then taken out
-        # The task's figure comes first, as it may have been corrected since.
-        rows[episode.key] = _row(episode, (tasks.get(episode.task) or episode).hand_minutes or episode.hand_minutes)
+        row = _row(episode, task or episode)  # the task's labels may have been corrected since
+        rows[row[:3]] = _with_turns(row, episode.turns) if episode.turns else row
         if (cost := episode.spent_usd) is not None:
-            spent[episode.config] = spent.get(episode.config, 0) + cost
-        latest = max(filter(None, (latest, episode.started_at)), default=None)
-    table = pd.DataFrame([rows[key] for key in sorted(rows)], columns=Row._fields)
+            spent[row.config] = spent.get(row.config, 0) + cost
+        if episode.started_at:
+            latest = max(latest or episode.started_at, episode.started_at)
+    names = list(dict.fromkeys([config.baseline, *config.configs, *(key[0] for key in rows)]))
+    ordered = sorted(rows.values(), key=itemgetter(0, 1, 2))
+    del rows
+    # A column at a time: the whole table as Python objects would double the memory.
+    table = pd.DataFrame({name: pd.Series(list(map(itemgetter(at), ordered))) for at, name in enumerate(Row._fields)})
     table = table.astype(dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds"), float))
-    return Evidence(table, config, len(tasks) * config.run.trials, spent, latest, sandbox)
+    basis: Basis = "imported" if info.imported_from else "measured"
+    return Evidence(table, config, names, len(info.tasks) * config.run.trials, spent, latest, info.sandbox, basis)
 
 
-def _row(episode: Episode, hand_minutes: float | None) -> Row:
-    turns = episode.turns
+def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
+    return Row(
+        config=sys.intern(episode.config),
+        task=sys.intern(episode.task),
+        trial=episode.trial,
+        outcome=episode.outcome.value,
+        simulated=episode.simulated,
+        error=episode.error,
+        kind=labels.kind,
+        difficulty=labels.difficulty,
+        hand_minutes=labels.hand_minutes,
+        wait_seconds=episode.wait_seconds,
+        retry_seconds=episode.retry_seconds,
+        cost_usd=episode.cost_usd,
+        changed_nothing=episode.files_changed == 0,
+        failed_attempts=len(episode.failed_attempts),
+    )
+
+
+def _with_turns(row: Row, turns: list[Turn]) -> Row:
+    faulty = [any(call.fault for call in turn.calls) for turn in turns]
     faults = [call.fault for turn in turns for call in turn.calls if call.fault]
     rated = [turn for turn in turns if turn.streamed_tokens and turn.stream_seconds]
     counted = [turn for turn in turns if turn.effective_tokens_per_second]
@@ -84,20 +125,12 @@ def _row(episode: Episode, hand_minutes: float | None) -> Row:
             tallies["tier", turn.served_tier or "unknown"] += 1
         if turn.model:
             tallies["model", f"{turn.model} at {turn.provider}" if turn.provider else turn.model] += 1
-    return Row(
-        config=episode.config,
-        task=episode.task,
-        trial=episode.trial,
-        outcome=episode.outcome.value,
-        simulated=episode.simulated,
-        error=episode.error,
-        hand_minutes=hand_minutes,
-        wait_seconds=episode.wait_seconds,
-        retry_seconds=episode.retry_seconds,
-        cost_usd=episode.cost_usd,
-        changed_nothing=episode.files_changed == 0,
+        if turn.by:
+            tallies["by", turn.by] += 1
+    return row._replace(
         turns=len(turns),
-        failed_attempts=len(episode.failed_attempts),
+        faulty_turns=sum(faulty),
+        recovered_turns=sum(before and not after for before, after in pairwise(faulty)),
         calls=sum(len(turn.calls) for turn in turns),
         faulty_calls=len(faults),
         invalid_calls=sum(not fault.is_misuse for fault in faults),

@@ -9,49 +9,82 @@ import pandas as pd
 from harness.analysis.evidence import Evidence
 from harness.analysis.statistics import Mean
 from harness.analysis.summary import ConfigSummary, Minutes
-from harness.analysis.usertime import TaskMeans
+from harness.analysis.usertime import Facts, Grid, TaskMinutes
+
+MAX_K = 10
 
 
-def config_figures(name: str, evidence: Evidence, means: TaskMeans | None) -> ConfigSummary:
-    rows = evidence.table[evidence.table.config == name]
+def config_figures(name: str, rows: pd.DataFrame, evidence: Evidence, means: TaskMinutes | None) -> ConfigSummary:
     errors, judged = rows[rows.outcome == "error"], rows[rows.outcome != "error"]
-    endpoint = evidence.config.configs.get(name)
     figures = ConfigSummary(
         name=name,
-        simulated=bool(rows.simulated.any() or (endpoint and endpoint.mock)),
+        simulated=bool(rows.simulated.any()) or evidence.config.is_simulated(name),
         episodes=len(rows),
         errors=len(errors),
-        not_run=max(evidence.planned - len(rows), 0),
+        not_run=max(evidence.planned - len(rows), 0) if name in evidence.config.configs else 0,
         last_error=next(iter(errors.error.dropna()[::-1]), None),
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),
         spent_usd=evidence.spent_usd.get(name),
     )
-    if means and name in means.configs:
-        _add_minutes(figures, means)
-        judged = judged[judged.task.isin(means.tasks)]
-    _add_turns(figures, judged)
+    if means and name in means.facts.configs:
+        add_minutes(figures, means)
+        judged = judged[judged.task.isin(means.facts.tasks)]
+        figures.pass_hat_k = _pass_hat_k(judged)
+    elif len(judged) and (own := Facts.of(judged)):
+        # With no task in common there is no ranking, but its own tasks still tell something.
+        figures.solved_rate = float(own.solved.mean())
+        figures.wait_minutes = float(own.known_wait_seconds.mean()) / 60 if own.has_waits else None
+        figures.cost_usd = None if np.isnan(own.cost_usd).any() else float(own.cost_usd.mean())
+    _add_turns(figures, judged[judged.turns > 0])
     return figures
 
 
-def _add_minutes(figures: ConfigSummary, means: TaskMeans) -> None:
-    mean = {key: float(frame[figures.name].mean()) for key, frame in means.frames.items()}
+def add_minutes(figures: ConfigSummary, means: TaskMinutes) -> None:
+    column, facts, tasks = means.column(figures.name), means.facts, means.user.tasks_per_month
+
+    def mean(grid: Grid) -> float:
+        return float(grid[:, column].mean())
+
     # The same floor as a comparison has, since a small run may have met no failure at all.
-    interval = Mean.of(means.minutes[figures.name], 2 * means.failure_minutes**2).interval
-    figures.user_minutes, figures.high = interval.value, interval.high
+    interval = Mean.of(means.minutes[:, column], means.floor).interval
+    figures.user_minutes, figures.high, figures.ranked_minutes = interval.value, interval.high, mean(means.ranked)
     figures.low = None if interval.low is None else max(interval.low, 0)
-    figures.ranked_minutes = float(means.ranked[figures.name].mean())
-    parts = {part: mean[part] for part in ("waiting", "reviewing", "fixing")}
-    figures.minutes = Minutes(prompting=means.user.prompt_minutes, **parts)
-    figures.wait_minutes, figures.retry_minutes = mean["wait"], mean["retry"]
-    figures.solved_rate, figures.silent_rate, figures.admitted_rate = mean["solved"], mean["silent"], mean["admitted"]
-    if not math.isnan(cost := float(means["cost"][figures.name].mean(skipna=False))):
-        figures.cost_usd, figures.cost_per_solved_usd = cost, _ratio(cost, mean["solved"])
+    figures.minutes = Minutes(
+        prompting=means.user.prompt_minutes,
+        waiting=mean(means.waiting),
+        reviewing=mean(means.reviewing),
+        fixing=mean(means.fixing),
+    )
+    if facts.has_waits:
+        figures.wait_minutes, figures.retry_minutes = mean(means.wait), mean(facts.retry_seconds) / 60
+        figures.wait_share_of_hand = mean(means.wait) / means.by_hand
+    figures.solved_rate, figures.silent_rate, figures.admitted_rate = map(
+        mean, (facts.solved, facts.silent, facts.admitted)
+    )
+    figures.hours_per_month = tasks and tasks * interval.value / 60
+    if not math.isnan(cost := mean(facts.cost_usd)):
+        figures.cost_usd, figures.cost_per_solved_usd = cost, _ratio(cost, mean(facts.solved))
+        figures.usd_per_month = tasks and tasks * cost
+
+
+def _pass_hat_k(rows: pd.DataFrame) -> dict[int, float]:
+    """The chance that k trials of a task all pass, for each k that every task has the trials for."""
+    counts = (rows.outcome == "solved").groupby(rows.task).agg(["sum", "size"])
+    passes, trials = counts["sum"].to_numpy(), counts["size"].to_numpy()
+    chance, found = np.ones(len(counts)), {}
+    for k in range(1, min(trials.min(), MAX_K) + 1):
+        chance = chance * np.maximum(passes - k + 1, 0) / (trials - k + 1)
+        found[k] = float(chance.mean())
+    return found
 
 
 def _add_turns(figures: ConfigSummary, rows: pd.DataFrame) -> None:
-    rows = rows[rows.turns > 0]
     figures.calls = int(rows.calls.sum())
     figures.valid_call_rate = _ratio(figures.calls - rows.invalid_calls.sum(), figures.calls)
+    figures.recovery_rate = _ratio(rows.recovered_turns.sum(), rows.faulty_turns.sum())
+    figures.solved_after_fault_rate = _ratio(
+        (rows.outcome[rows.faulty_calls > 0] == "solved").sum(), (rows.faulty_calls > 0).sum()
+    )
     figures.tokens_per_second = _ratio(rows.streamed_tokens.sum(), rows.stream_seconds.sum())
     figures.rated_turn_share = _ratio(rows.rated_turns.sum(), rows.turns.sum())
     figures.effective_tokens_per_second = _ratio(rows.output_tokens.sum(), rows.output_seconds.sum())
@@ -60,9 +93,9 @@ def _add_turns(figures: ConfigSummary, rows: pd.DataFrame) -> None:
     tallies: Counter[tuple[str, str]] = Counter()
     for episode in rows.tallies:
         tallies.update(dict(episode))
-    figures.faults, figures.flags, figures.served_tiers, figures.served_models, figures.deviations = (
+    figures.faults, figures.flags, figures.served_tiers, figures.served_models, figures.deviations, figures.turns_by = (
         {name: count for (kind, name), count in tallies.most_common() if kind == wanted}
-        for wanted in ("fault", "flag", "tier", "model", "deviation")
+        for wanted in ("fault", "flag", "tier", "model", "deviation", "by")
     )
 
 

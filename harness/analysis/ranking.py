@@ -1,51 +1,55 @@
 """Putting a summary together."""
 
+from dataclasses import replace
+
 from harness.analysis import cautions
-from harness.analysis.comparisons import compare, same_model_groups
+from harness.analysis.breakeven import sensitivity
+from harness.analysis.comparisons import compare, differences, verdicts, with_pooling
 from harness.analysis.evidence import Evidence
 from harness.analysis.figures import config_figures
+from harness.analysis.routing import routing_advice
 from harness.analysis.summary import Comparison, ConfigSummary, Summary
-from harness.analysis.usertime import TaskMeans, task_means
+from harness.analysis.usertime import Facts, TaskMinutes
 from harness.analysis.verdict import leaders, verdict_sentence
 from harness.config import User
 
 
 def summarise(evidence: Evidence, user: User) -> Summary:
-    table, config = evidence.table, evidence.config
-    order = list(dict.fromkeys([config.baseline, *config.configs, *table.config.unique()]))
-    means = task_means(table[table.outcome != "error"], user)
-    comparisons: list[Comparison] = []
-    warnings: list[str] = []
-    if means:
-        groups, refuted = same_model_groups(means, config)
-        comparisons = compare(means, order, groups)
-        warnings += cautions.about_pooling(groups, refuted)
-        warnings += _withdraw_what_errors_could_change(comparisons, evidence, means, order, groups)
-        means = means.pooled(groups)
-    configs = _ranked([config_figures(name, evidence, means) for name in order])
+    table, order = evidence.table, evidence.names
+    facts = Facts.of(table[table.outcome != "error"]) if len(table) else None
+    means, comparisons, warnings = None, [], []
+    if facts:
+        means = with_pooling(TaskMinutes(facts, user), evidence.config)
+        comparisons = compare(means, order)
+        warnings = [*cautions.about_pooling(means), *cautions.about_retries(means)]
+        warnings += _weigh_errors(comparisons, evidence, means)
+    rows = dict(list(table.groupby("config")))
+    configs = ranked([config_figures(name, rows.get(name, table[:0]), evidence, means) for name in order])
     front = leaders(configs, comparisons)
     hand = table.hand_minutes.fillna(user.hand_minutes).mean() if len(table) else user.hand_minutes
     summary = Summary(
-        verdict="",
+        basis=evidence.basis,
         winner=front[0] if len(front) == 1 and comparisons else None,
         leaders=front,
         simulated=any(config.simulated for config in configs),
         complete=not any(config.errors or config.not_run for config in configs),
         measured_at=evidence.measured_at,
-        baseline=config.baseline,
-        tasks=len(means.tasks) if means else 0,
+        baseline=order[0],
+        tasks=len(facts.tasks) if facts else 0,
         by_hand_minutes=means.by_hand if means else hand * user.hand_scale,
+        hand_minutes_vary=bool(means and means.sizes_vary),
         user=user,
-        warnings=[],
         configs=configs,
         comparisons=comparisons,
+        sensitivity=sensitivity(means) if means else [],
+        routing=routing_advice(means, evidence) if means else None,
     )
     summary.verdict = verdict_sentence(summary)
     summary.warnings = [*cautions.about_run(summary, evidence, means), *warnings]
     return summary
 
 
-def _ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
+def ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
     """Best first. Ties share a rank."""
     scores = [config.ranked_minutes for config in configs if config.ranked_minutes is not None]
     for config in configs:
@@ -54,24 +58,25 @@ def _ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
     return sorted(configs, key=lambda config: config.rank or len(configs) + 1)
 
 
-def _withdraw_what_errors_could_change(
-    comparisons: list[Comparison], evidence: Evidence, means: TaskMeans, order: list[str], groups: list[list[str]]
-) -> list[str]:
+def _weigh_errors(comparisons: list[Comparison], evidence: Evidence, means: TaskMinutes) -> list[str]:
     """Long, failing episodes meet more errors, so leaving errors out can flatter a configuration."""
-    table = evidence.table[evidence.table.config.isin(means.configs)]
-    if not (table.outcome == "error").any():
+    table = evidence.table[evidence.table.config.isin(means.facts.configs)]
+    if not (is_error := table.outcome == "error").any():
         return []
-    table = table.assign(cost_usd=table.cost_usd.mask((table.outcome == "error") & table.cost_usd.isna(), 0))
-    harsh = task_means(table, means.user)
-    assert harsh
+    facts = Facts.of(table.assign(cost_usd=table.cost_usd.mask(is_error & table.cost_usd.isna(), 0)))
+    assert facts
+    harsh, warnings = TaskMinutes(facts, means.user), []
+    if (first := replace(harsh, groups=means.groups).first) != means.first:
+        warnings.append(f"Counting errors as failures would put {first} first, in place of {means.first}.")
     # Pooling would share one side's errors with the other, so it stands only if the harsher outcomes allow it.
-    still_alike = [group for group in same_model_groups(harsh, evidence.config)[0] if group in groups]
-    warnings = []
-    for comparison, other in zip(comparisons, compare(harsh, order, still_alike), strict=True):
-        if comparison.verdict not in ("unclear", other.verdict):
+    harsh = with_pooling(harsh, evidence.config)
+    harsh = replace(harsh, groups=[group for group in harsh.groups if group in means.groups])
+    others = verdicts(list(differences(harsh, evidence.names).values()), means.user.margin_minutes)
+    for comparison, other in zip(comparisons, others, strict=True):
+        if comparison.verdict not in ("unclear", other):
             comparison.verdict = "unclear"
             warnings.append(
                 f"Counting errors as failures would change the verdict on {comparison.config} against "
-                f"{comparison.against}, so it is unclear. Run again with the same --out to retry them."
+                f"{comparison.against}, so it is unclear until those episodes are run again."
             )
     return warnings

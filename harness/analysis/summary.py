@@ -9,6 +9,7 @@ from harness.config import User
 from harness.records import FORMAT
 
 Verdict = Literal["better", "worse", "equivalent", "unclear"]
+Basis = Literal["measured", "imported", "projection", "whatif"]
 
 
 class Minutes(BaseModel):
@@ -31,10 +32,21 @@ class ConfigSummary(BaseModel):
     """user_minutes, plus the cost as minutes where hourly_rate_usd is set."""
     minutes: Minutes | None = None
     wait_minutes: float | None = None
+    wait_share_of_hand: float | None = None
     retry_minutes: float | None = None
     solved_rate: float | None = None
     silent_rate: float | None = None
     admitted_rate: float | None = None
+    pass_hat_k: dict[int, float] = {}
+    """The chance that k trials of a task all pass."""
+    recovery_rate: float | None = None
+    """Of the turns with a faulty call, the share whose next turn had none."""
+    solved_after_fault_rate: float | None = None
+    """Of the episodes with a faulty call."""
+    turns_by: dict[str, int] = {}
+    """For a route, how many turns each part took."""
+    hours_per_month: float | None = None
+    usd_per_month: float | None = None
     calls: int = 0
     valid_call_rate: float | None = None
     faults: dict[str, int] = {}
@@ -70,6 +82,14 @@ class Interval(BaseModel):
     high: float | None
 
 
+class FiellerSet(BaseModel):
+    """The values between low and high, those outside them, or any."""
+
+    shape: Literal["between", "outside", "anything"]
+    low: float | None
+    high: float | None
+
+
 class Comparison(BaseModel):
     """`config` minus `against`, so that a negative difference favours `config`."""
 
@@ -81,7 +101,18 @@ class Comparison(BaseModel):
     verdict: Verdict
     waiting: Interval
     mistakes: Interval
-    break_even_minutes: float | None
+    break_even_minutes: float | None = None
+    break_even_interval: FiellerSet | None = None
+    break_even_fix_share: float | None = None
+    faster: str | None = None
+    affordable_failures: float | None = None
+    """How many more silent failures in 100 the faster one's shorter wait pays for."""
+    delta_cost_usd: float | None = None
+    dearer: str | None = None
+    """The one that saves time and costs more, if either does."""
+    worth_it_above_usd_per_hour: float | None = None
+    delta_hours_per_month: float | None = None
+    delta_usd_per_month: float | None = None
     pooled: bool = False
     """The verdict holds if quality is equal, as same_model_as declares."""
     unpooled: Interval | None = None
@@ -89,22 +120,61 @@ class Comparison(BaseModel):
     """About how many more would settle an unclear verdict, if the difference is what it seems."""
 
 
+class Sensitivity(BaseModel):
+    """The first in rank stays so while one assumption is between low and high. None is no bound."""
+
+    key: str
+    value: float | None
+    low: float | None
+    high: float | None
+    below: str | None
+    """Which is first beyond low."""
+    above: str | None
+
+
+class LabelAdvice(BaseModel):
+    label: str
+    tasks: int
+    fast_solved_rate: float
+    full_solved_rate: float
+    extra_minutes: Interval
+    safe: Literal["yes", "no", "unclear"]
+
+
+class Routing(BaseModel):
+    by: str
+    against: str
+    saving_minutes: Interval
+    """Cross-validated, over using `against` for everything."""
+    labels: list[LabelAdvice]
+
+
+class RoutingAdvice(BaseModel):
+    fast: str
+    full: str
+    ways: list[Routing]
+
+
 class Summary(BaseModel):
     format: int = FORMAT
-    verdict: str
+    basis: Basis
+    verdict: str = ""
     winner: str | None
     leaders: list[str]
-    simulated: bool
-    complete: bool
-    measured_at: datetime | None
+    simulated: bool = False
+    complete: bool = True
+    measured_at: datetime | None = None
     baseline: str
     tasks: int
     """The tasks that every ranked configuration has a result for."""
     by_hand_minutes: float
+    hand_minutes_vary: bool = False
     user: User
-    warnings: list[str]
+    warnings: list[str] = []
     configs: list[ConfigSummary]
     comparisons: list[Comparison]
+    sensitivity: list[Sensitivity]
+    routing: RoutingAdvice | None = None
 
     def config(self, name: str) -> ConfigSummary:
         return next(config for config in self.configs if config.name == name)

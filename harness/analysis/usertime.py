@@ -1,99 +1,182 @@
-"""The user-time model: what each episode costs a person, averaged within each task."""
+"""The user-time model. Every array has a row for each task and a column for each configuration."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from harness.config import User
 
-
-def episode_minutes(table: pd.DataFrame, user: User) -> pd.DataFrame:
-    """An `error` row, where the caller has left one in, counts as a silent failure."""
-    hand = table.hand_minutes.fillna(user.hand_minutes) * user.hand_scale
-    solved, admitted = table.outcome == "solved", table.outcome == "admitted"
-    silent = ~(solved | admitted)
-    wait = (table.wait_seconds + user.count_retries * table.retry_seconds) / 60 * user.wait_scale
-    # With no work to build on, fixing is a full redo.
-    fix_share = np.where(table.changed_nothing, max(user.fix_share, 1), user.fix_share)
-    fixing = ~solved * fix_share * hand + silent * user.escape_minutes
-    return pd.DataFrame(
-        {
-            "config": table.config,
-            "task": table.task,
-            "hand": hand,
-            "wait": wait,
-            "retry": table.retry_seconds / 60,
-            "waiting": user.attention * wait,
-            "reviewing": np.where(admitted, user.triage_share, user.review_share) * hand,
-            "fixing": fixing + user.bad_call_seconds / 60 * table.faulty_calls,
-            "solved": solved,
-            "silent": silent,
-            "admitted": admitted,
-            "cost": table.cost_usd,
-        }
-    )
+Grid = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class TaskMeans:
-    """Each frame has a row for each common task and a column for each configuration."""
+class Facts:
+    """What happened, averaged over each task's trials. NaN is unknown."""
 
-    frames: dict[str, pd.DataFrame]
+    configs: list[str]
+    tasks: list[str]
+    hand_minutes: Grid
+    """One column."""
+    wait_seconds: Grid
+    retry_seconds: Grid
+    faulty_calls: Grid
+    cost_usd: Grid
+    solved: Grid
+    admitted: Grid
+    admitted_untouched: Grid
+    """Admitted failures that changed no file. They are part of `admitted`."""
+    silent_untouched: Grid
+
+    @property
+    def silent(self) -> Grid:
+        return np.maximum(1 - self.solved - self.admitted, 0)
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "Facts | None":
+        """On the tasks that every configuration has; None if there are none. An `error` row is a silent failure."""
+        solved, admitted = table.outcome == "solved", table.outcome == "admitted"
+        columns = table[["task", "config", "wait_seconds", "retry_seconds", "faulty_calls", "cost_usd"]].assign(
+            solved=solved,
+            admitted=admitted,
+            admitted_untouched=admitted & table.changed_nothing,
+            silent_untouched=~solved & ~admitted & table.changed_nothing,
+            uncosted=table.cost_usd.isna(),
+        )
+        means = columns.groupby(["task", "config"]).mean().astype(float)
+        configs, counts = sorted(set(means.index.unique("config"))), means.groupby("task").size()
+        tasks = counts.index[counts == len(configs)]
+        if not len(tasks):
+            return None
+        common = means[means.index.get_level_values("task").isin(tasks)]
+        grids = {str(name): common[name].to_numpy().reshape(len(tasks), len(configs)) for name in common.columns}
+        grids["cost_usd"] = np.where(grids.pop("uncosted") > 0, np.nan, grids["cost_usd"])  # no mean hides a gap
+        hand = table.groupby("task").hand_minutes.mean().loc[tasks].to_numpy()[:, None]
+        return cls(configs, list(tasks), hand, **grids)
+
+    @cached_property
+    def known_wait_seconds(self) -> Grid:
+        """A task with no time takes its configuration's mean. If one has no time at all, none is counted for any."""
+        missing = np.isnan(self.wait_seconds)
+        if missing.all(axis=0).any():
+            return np.zeros_like(self.wait_seconds)
+        return np.where(missing, np.nanmean(self.wait_seconds, axis=0), self.wait_seconds)
+
+    @property
+    def has_waits(self) -> bool:
+        return not np.isnan(self.wait_seconds).all(axis=0).any()
+
+
+def variance_floor(failure_costs: Grid) -> float:
+    """Failures are rare and cluster by task, so a small run can show none of the variance that they cause."""
+    return 2 * float(failure_costs.mean()) ** 2
+
+
+@dataclass(frozen=True)
+class TaskMinutes:
+    """What those facts cost this user."""
+
+    facts: Facts
     user: User
+    groups: Sequence[Sequence[str]] = ()
+    """Configurations whose outcomes are pooled."""
+    refuted: Sequence[Sequence[str]] = ()
+    """Those that were declared alike, but whose outcomes say otherwise."""
 
-    def __getitem__(self, name: str) -> pd.DataFrame:
-        return self.frames[name]
+    def column(self, name: str) -> int:
+        return self.facts.configs.index(name)
 
-    @property
-    def tasks(self) -> "pd.Index[str]":
-        return self["hand"].index
+    def difference(self, grid: Grid, config: str, against: str) -> Grid:
+        return grid[:, self.column(config)] - grid[:, self.column(against)]
 
-    @property
-    def configs(self) -> list[str]:
-        return list(self["hand"].columns)
+    def with_values(self, **values: object) -> "TaskMinutes":
+        return replace(self, user=self.user.model_copy(update=values))
+
+    @cached_property
+    def hand(self) -> Grid:
+        return np.nan_to_num(self.facts.hand_minutes, nan=self.user.hand_minutes) * self.user.hand_scale
 
     @property
     def by_hand(self) -> float:
-        return float(self["hand"].to_numpy().mean())
+        return float(self.hand.mean())
+
+    @property
+    def sizes_vary(self) -> bool:
+        return bool(np.ptp(self.hand) > 1e-9)
+
+    @cached_property
+    def failure_costs(self) -> Grid:
+        """The extra minutes of a silent failure on each task."""
+        return self.user.fix_share * self.hand + self.user.escape_minutes
 
     @property
     def failure_minutes(self) -> float:
-        """The mean extra minutes of a silent failure."""
-        return self.user.fix_share * self.by_hand + self.user.escape_minutes
+        return float(self.failure_costs.mean())
 
     @property
-    def mistakes(self) -> pd.DataFrame:
-        return self["reviewing"] + self["fixing"]
+    def floor(self) -> float:
+        return variance_floor(self.failure_costs)
+
+    @cached_property
+    def wait(self) -> Grid:
+        seconds = self.facts.known_wait_seconds + self.user.count_retries * self.facts.retry_seconds
+        return seconds / 60 * self.user.wait_scale
 
     @property
-    def minutes(self) -> pd.DataFrame:
-        return self.user.prompt_minutes + self["waiting"] + self.mistakes
+    def waiting(self) -> Grid:
+        return self.user.attention * self.wait
+
+    @cached_property
+    def reviewing(self) -> Grid:
+        user, admitted = self.user, self.facts.admitted
+        return self._pooled((user.review_share * (1 - admitted) + user.triage_share * admitted) * self.hand)
+
+    @cached_property
+    def fixing(self) -> Grid:
+        user, facts = self.user, self.facts
+        redo = max(user.fix_share, 1)  # with no work to build on
+        least = user.review_share - user.triage_share  # or giving up would cost less than succeeding
+        shares = (
+            (facts.silent - facts.silent_untouched) * user.fix_share
+            + facts.silent_untouched * redo
+            + (facts.admitted - facts.admitted_untouched) * max(user.fix_share, least)
+            + facts.admitted_untouched * max(redo, least)
+        )
+        return self._pooled(
+            shares * self.hand + facts.silent * user.escape_minutes + user.bad_call_seconds / 60 * facts.faulty_calls
+        )
 
     @property
-    def counts_money(self) -> bool:
-        return self.user.hourly_rate_usd is not None and not self["cost"].isna().to_numpy().any()
+    def mistakes(self) -> Grid:
+        return self.reviewing + self.fixing
+
+    @cached_property
+    def minutes(self) -> Grid:
+        return self.user.prompt_minutes + self.waiting + self.mistakes
 
     @property
-    def ranked(self) -> pd.DataFrame:
+    def has_costs(self) -> bool:
+        return not np.isnan(self.facts.cost_usd).any()
+
+    @cached_property
+    def ranked(self) -> Grid:
         rate = self.user.hourly_rate_usd
-        return self.minutes + 60 * self["cost"] / rate if rate and self.counts_money else self.minutes
+        return self.minutes + 60 * self.facts.cost_usd / rate if rate and self.has_costs else self.minutes
 
-    def pooled(self, groups: list[list[str]]) -> "TaskMeans":
-        frames = {**self.frames, "reviewing": self["reviewing"].copy(), "fixing": self["fixing"].copy()}
-        for name in ("reviewing", "fixing"):
-            for group in groups:
-                frames[name][group] = np.repeat(self[name][group].mean(axis=1).to_numpy()[:, None], len(group), axis=1)
-        return TaskMeans(frames, self.user)
+    @property
+    def scores(self) -> Grid:
+        """One for each configuration."""
+        return np.asarray(self.ranked.mean(axis=0))
 
+    @property
+    def first(self) -> str:
+        return self.facts.configs[int(self.scores.argmin())]
 
-def task_means(table: pd.DataFrame, user: User) -> TaskMeans | None:
-    """None where the configurations have no task in common."""
-    if table.empty:
-        return None
-    # One unknown cost makes the mean unknown.
-    wide = episode_minutes(table, user).groupby(["task", "config"]).mean(skipna=False).unstack("config")
-    assert isinstance(wide, pd.DataFrame)
-    common = wide[pd.DataFrame(wide["hand"]).notna().all(axis=1)].astype(float)
-    names = common.columns.get_level_values(0).unique()
-    return TaskMeans({name: pd.DataFrame(common[name]) for name in names}, user) if len(common) else None
+    def _pooled(self, grid: Grid) -> Grid:
+        for group in self.groups:
+            columns = list(map(self.column, group))
+            grid[:, columns] = grid[:, columns].mean(axis=1, keepdims=True)
+        return grid

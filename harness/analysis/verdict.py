@@ -4,6 +4,8 @@ from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import Comparison, ConfigSummary, Summary
 from harness.text import count, listed
 
+_LABELS = {"projection": ["projection"], "whatif": ["what if"]}
+
 
 def _between(comparisons: list[Comparison], one: str, other: str) -> Comparison:
     return next(pair for pair in comparisons if {pair.config, pair.against} == {one, other})
@@ -29,7 +31,8 @@ def verdict_sentence(summary: Summary) -> str:
         sentence = _contest(summary, ranked[0].name, ranked[1].name if summary.winner else summary.leaders[1])
         if min(config.user_minutes or 0 for config in ranked) >= summary.by_hand_minutes:
             sentence += f", and by hand is quicker than any, at {summary.by_hand_minutes:.1f} minutes"
-    return f"Simulated: {sentence[0].lower()}{sentence[1:]}." if summary.simulated else f"{sentence}."
+    labels = [*["simulated"] * summary.simulated, *_LABELS.get(summary.basis, ())]
+    return f"{' '.join(labels).capitalize()}: {sentence[0].lower()}{sentence[1:]}." if labels else f"{sentence}."
 
 
 def _contest(summary: Summary, first: str, second: str) -> str:
@@ -46,7 +49,10 @@ def _contest(summary: Summary, first: str, second: str) -> str:
         return f"The winner is {first}{condition}: it beats {second} by {lead}"
     rivals = [_between(summary.comparisons, first, name) for name in summary.leaders[1:]]
     if all(rival.verdict == "equivalent" for rival in rivals):
-        return f"Either will do: {listed(summary.leaders)} are within {summary.user.margin_minutes:g} minutes a task"
+        margin = summary.user.margin_minutes
+        return (
+            f"Either will do: {listed(summary.leaders)} {f'are within {margin:g} minutes a task' if margin else 'tie'}"
+        )
     if summary.tasks < MIN_TASKS:
         advice = f"a verdict needs at least {MIN_TASKS} tasks, not {summary.tasks}"
     elif pair.more_tasks:

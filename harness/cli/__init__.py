@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 import click
 
 from harness.cli.check import check
-from harness.cli.measure import demo, init, report, run
+from harness.cli.judge import import_, report, whatif
+from harness.cli.measure import demo, init, run
 from harness.cli.serve import mock
 from harness.cli.speed import speed
 from harness.cli.tasks import tasks
@@ -36,7 +37,7 @@ def cli() -> None:
     """Rank LLM configurations by the minutes of your time that coding work takes."""
 
 
-for command in (demo, init, check, run, report, speed, tasks, mock):
+for command in (demo, init, check, run, report, import_, whatif, speed, tasks, mock):
     cli.add_command(command)
 
 

@@ -63,13 +63,26 @@ def _dollars(bounds: tuple[float, ...] | None) -> str:
 
 
 def _estimate(checked: "Checked", run: "RunSettings") -> str:
-    episodes = checked.tasks * run.trials * len(checked.probes)
-    costs = [probe.cost_usd for probe in checked.probes if probe.cost_usd]
-    times = [probe.seconds for probe in checked.probes if probe.seconds]
+    episodes = checked.tasks * run.trials * (len(checked.probes) + len(checked.routes))
+    probes = {probe.name: probe for probe in checked.probes}
+
+    def with_routes(bounds: dict[str, tuple[float, ...] | None]) -> list[tuple[float, ...]]:
+        """A route takes at least as much as the lesser of its parts, and at most as much as both."""
+        known = {name: pair for name, pair in bounds.items() if pair}
+        if len(known) < len(bounds):
+            return []
+        routed = [
+            (min(known[part][0] for part in parts), sum(known[part][1] for part in parts))
+            for parts in checked.routes.values()
+        ]
+        return [*known.values(), *routed]
+
+    costs = with_routes({name: probe.cost_usd for name, probe in probes.items()})
+    times = with_routes({name: probe.seconds for name, probe in probes.items()})
     cost, length = "unknown", "unknown"
-    if len(costs) == len(checked.probes):
+    if costs:
         cost = _dollars(tuple(map(sum, zip(*costs, strict=True))))
-    if len(times) == len(checked.probes):
+    if times:
         minutes = (max(sum(bounds) / 60 / min(run.concurrency, episodes), 1) for bounds in zip(*times, strict=True))
         length = " to ".join(f"{bound:,.0f}" for bound in minutes) + " minutes"
     return (

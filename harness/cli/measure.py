@@ -1,4 +1,4 @@
-"""The commands that measure and judge: demo, init, run and report."""
+"""The commands that measure tasks: demo, init and run."""
 
 import sys
 from contextlib import closing
@@ -6,11 +6,16 @@ from pathlib import Path
 
 import click
 
-from harness.cli.options import config_argument, out_option, parse_settings, selected_config, selection_options
-from harness.errors import Exit, UsageError
+from harness.cli.judge import show
+from harness.cli.options import (
+    TEMPLATES,
+    config_argument,
+    out_option,
+    selected_config,
+    selection_options,
+)
+from harness.errors import UsageError
 from harness.text import printable
-
-TEMPLATES = Path(__file__).with_name("templates")
 
 
 @click.command()
@@ -43,20 +48,8 @@ def run(config: Path, out: Path | None, **flags: tuple[str, ...]) -> None:
     _measure(config, out, flags)
 
 
-@click.command()
-@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@out_option("Where the reports go. Default: DIR itself, or a new reports/TIMESTAMP for several.")
-@click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Replace a [user] value. May be repeated.")
-def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...]) -> None:
-    """Judge stored runs again, under other [user] values."""
-    from harness.api import new_folder
-
-    user = {key.removeprefix("user."): value for key, value in parse_settings(settings).items()}
-    sys.exit(_judge(folders, out or (folders[0] if len(folders) == 1 else new_folder()), user))
-
-
 def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]]) -> None:
-    from harness.api import new_folder
+    from harness.api import new_folder, rank
 
     config, out = selected_config(path, flags), out or new_folder()
 
@@ -68,18 +61,7 @@ def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]]) ->
             execute(config, path.parent, out, display)
     except KeyboardInterrupt:
         if (out / "run.json").exists():
-            _judge((out,), out, {})
+            show(rank(out), out)
             click.echo(printable(f"To go on, run the same command with --out {out}"), err=True)
         raise
-    sys.exit(_judge((out,), out, {}))
-
-
-def _judge(folders: tuple[Path, ...], out: Path, user: dict[str, str]) -> Exit:
-    from harness.api import rank
-    from harness.report import print_summary, write_reports
-
-    summary = rank(folders, **user)
-    write_reports(summary, out)
-    print_summary(summary)
-    click.echo(printable(f"Report: {out / 'report.html'}"))
-    return Exit.DONE if summary.complete else Exit.INCOMPLETE
+    sys.exit(show(rank(out), out))

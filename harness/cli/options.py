@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
+TEMPLATES = Path(__file__).with_name("templates")
 config_argument = click.argument("config", type=click.Path(path_type=Path), default="breakeven.toml")
 _SELECTORS = {
     ("--task", "name"): "Only tasks with this name; * matches anything.",
@@ -25,6 +26,10 @@ _SELECTORS = {
 
 def out_option(help: str) -> Callable[[Command], Command]:
     return click.option("--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help=help)
+
+
+def settings_option(metavar: str, help: str) -> Callable[[Command], Command]:
+    return click.option("--set", "settings", multiple=True, metavar=metavar, help=f"{help} May be repeated.")
 
 
 def selection_options(command: Command) -> Command:
@@ -55,4 +60,7 @@ def selected_config(path: Path, flags: Mapping[str, tuple[str, ...]]) -> "Config
 def parse_settings(settings: tuple[str, ...]) -> dict[str, str]:
     if malformed := [setting for setting in settings if "=" not in setting]:
         raise UsageError(f"--set {malformed[0]}: there is no value. Write KEY=VALUE, with no spaces.")
-    return {key.strip(): value.strip() for key, _, value in (setting.partition("=") for setting in settings)}
+    return {
+        key.strip().removeprefix("user."): value.strip()
+        for key, _, value in (setting.partition("=") for setting in settings)
+    }

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.cli.measure import TEMPLATES
-from harness.cli.options import selection_from, selection_options
+from harness.cli.options import TEMPLATES, selection_from, selection_options
 from harness.errors import Exit, UsageError
 from harness.text import count, printable
 

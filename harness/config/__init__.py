@@ -1,20 +1,26 @@
 """The settings in breakeven.toml."""
 
-from harness.config.endpoint import Api, EndpointConfig, Prices, same_tier
-from harness.config.file import Config, RunSettings, SandboxChoice, Selection, load_config
+from harness.config.endpoint import Api, EndpointConfig, Prices, Route, same_tier
+from harness.config.file import Config, RunSettings, SandboxChoice, Selection, StoredConfig, load_config
 from harness.config.mock import PROFILES, MockProfile
 from harness.config.user import User
+from harness.config.whatif import Guess, Retiming, Scenario
 
 __all__ = [
     "PROFILES",
     "Api",
     "Config",
     "EndpointConfig",
+    "Guess",
     "MockProfile",
     "Prices",
+    "Retiming",
+    "Route",
     "RunSettings",
     "SandboxChoice",
+    "Scenario",
     "Selection",
+    "StoredConfig",
     "User",
     "load_config",
     "same_tier",

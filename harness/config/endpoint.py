@@ -26,12 +26,25 @@ class Prices(Settings):
     cache_write: float | None = Field(None, ge=0)
 
 
+class Route(Settings):
+    """Two other configurations, working as one."""
+
+    by: Literal["label", "escalation", "delegation"]
+    fast: str
+    full: str
+    fast_labels: list[str] = Field(["routine"], min_length=1)
+    """By label: a task goes to the fast one if its difficulty, its kind or a tag is among these."""
+    max_faults: int = Field(3, ge=1)
+    """By escalation: the full one takes over after this many faulty calls."""
+
+
 class EndpointConfig(Settings):
     api: Api = "openai-chat"
     model: str = ""
     base_url: str | None = None
     api_key_env: str | None = None
     mock: MockProfile | None = None
+    route: Route | None = None
     same_model_as: str | None = None
 
     tier: str | None = None
@@ -86,7 +99,10 @@ class EndpointConfig(Settings):
 
     @model_validator(mode="after")
     def _check_target(self) -> Self:
-        if self.mock:
+        if self.route:
+            if extra := list(self.model_dump(exclude_defaults=True, exclude={"route"})):
+                raise ValueError(f"`route` and `{extra[0]}` cannot be used together. Set it on one of the two parts.")
+        elif self.mock:
             # A simulated result must never appear under a real model's name.
             for key in ("model", "base_url", "api_key_env", "headers_env"):
                 if getattr(self, key):

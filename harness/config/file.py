@@ -72,7 +72,26 @@ class Config(Settings):
             if config.same_model_as is not None and config.same_model_as not in others:
                 hint = suggest(config.same_model_as, others) if others else "Remove it."
                 raise ValueError(f"in `configs.{name}`: `same_model_as` names no other configuration. {hint}")
+            parts = (config.route.fast, config.route.full) if config.route else ()
+            if unknown := [part for part in parts if part not in self.endpoints]:
+                hint = suggest(unknown[0], self.endpoints) if self.endpoints else "Add one."
+                raise ValueError(
+                    f"in `configs.{name}`: `{unknown[0]}` is no configuration with a model of its own. {hint}"
+                )
         return self
+
+    @property
+    def endpoints(self) -> dict[str, EndpointConfig]:
+        """The configurations that are not routes."""
+        return {name: config for name, config in self.configs.items() if not config.route}
+
+    def parts_of(self, name: str) -> list[str]:
+        """The configurations whose endpoints this one uses."""
+        route = self.configs[name].route
+        return [route.fast, route.full] if route else [name]
+
+    def is_simulated(self, name: str) -> bool:
+        return name in self.configs and any(self.configs[part].mock for part in self.parts_of(name))
 
     @property
     def baseline(self) -> str:
@@ -81,6 +100,14 @@ class Config(Settings):
     def with_each_endpoint(self, changes: Callable[[EndpointConfig], Mapping[str, object]]) -> Self:
         configs = {name: endpoint.model_copy(update=changes(endpoint)) for name, endpoint in self.configs.items()}
         return self.model_copy(update={"configs": configs})
+
+
+class StoredConfig(Config):
+    """As run.json has it. An import names a baseline, and has no endpoints."""
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        return self
 
 
 def load_config(path: Path) -> Config:

@@ -1,7 +1,7 @@
 """[user]: assumptions about the person whose time is counted."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -11,7 +11,15 @@ NonNegative = Annotated[float, Field(ge=0, le=1e9)]
 Positive = Annotated[float, Field(gt=0, le=1e9)]
 
 
+# Both set the same keys, so that either replaces the other whole.
+PRESETS: dict[str, dict[str, Any]] = {
+    "watching": {"attention": 1, "count_retries": True, "bad_call_seconds": 5, "prompt_minutes": 1},
+    "background": {"attention": 0.1, "count_retries": False, "bad_call_seconds": 0, "prompt_minutes": 2},
+}
+
+
 class User(Settings):
+    preset: Literal["watching", "background"] | None = None
     hand_minutes: Positive = 30
     hand_scale: Positive = 1
     wait_scale: Positive = 1
@@ -27,6 +35,11 @@ class User(Settings):
     hourly_rate_usd: Positive | None = None
     tasks_per_month: Positive | None = None
 
+    def model_post_init(self, context: Any) -> None:
+        for key, value in PRESETS.get(self.preset or "", {}).items():
+            if key not in self.model_fields_set:
+                object.__setattr__(self, key, value)
+
     def with_values(self, values: Mapping[str, Any], source: str) -> "User":
         changes = validate(User, values, source).model_dump(exclude_unset=True)
-        return User(**{**self.model_dump(), **changes})
+        return User(**{**self.model_dump(), **PRESETS.get(changes.get("preset") or "", {}), **changes})

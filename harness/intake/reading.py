@@ -1,6 +1,5 @@
 """What a commit's paths and message say: which files are tests, how the project imports, whether the ask is fair."""
 
-import keyword
 import re
 from collections.abc import Collection, Iterable
 
@@ -69,9 +68,13 @@ def kind(message: str) -> str:
 
 def why_thin(text: str, old_source: str, new_source: str, old_tests: str, new_tests: str) -> str:
     """Why a model might not be able to tell from this instruction what the tests want; empty if nothing shows."""
-    # Only a name that the tests newly use, and that the commit defines as a function, class or parameter.
-    defined = _words(re.findall(r"^\s*(?:(?:async )?def |class )[^(:\n]+(?:\([^)]*\))?", new_source, re.MULTILINE))
-    unstated = (defined & _words([new_tests])) - _words([text, old_source, old_tests]) - set(keyword.kwlist)
+    # Only what the commit defines and the tests newly use: a function or class by name, a parameter by keyword.
+    signatures = re.findall(r"^\s*(?:(?:async )?def|class) (\w+)(\([^)]*\))?", new_source, re.MULTILINE)
+    parameters = {name for _, listed in signatures for name in re.findall(r"[(,]\s*(\w+)", listed)}
+    used = {name for name, _ in signatures} & _words([new_tests]) | parameters & set(
+        re.findall(r"(\w+)=(?!=)", new_tests)
+    )
+    unstated = used - _words([text, old_source, old_tests])
     if names := sorted(name for name in unstated if not name.startswith("__") and len(name) > 2):
         return f"the tests use {', '.join(names[:5])}, which the message does not mention"
     words = re.findall(r"[^\W\d]{2,}", re.sub(r"https?://\S+", "", text))

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from harness.config import MockProfile
-from harness.mock.model import GIVE_UP, NOT_MY_TASK, Model, Step
+from harness.mock.model import GIVE_UP, NOT_MY_TASK, Model, Situation, Step
 from harness.mock.process import model_name
 from harness.mock.wire import CHARS_A_TOKEN, Answer, Json, pieces
 from harness.suite import Task
@@ -47,7 +47,11 @@ class Answerer:
         seed = self._seed(history, seed_header)
         if body.get("tools"):
             task = self._task(history, seed_header)
-            script = task.script(self.profiles[model], seed) if task else [NOT_MY_TASK]
+            script = (
+                task.script(self.profiles[model], seed, _situation(task, history, body["tools"]))
+                if task
+                else [NOT_MY_TASK]
+            )
             step = _within(script[turn] if turn < len(script) else GIVE_UP, limit)
         else:
             tokens = min(limit or DEFAULT_PROSE_TOKENS, MAX_PROSE_TOKENS)
@@ -67,6 +71,14 @@ class Answerer:
             return self._models[name]
         asked = "\n".join(_text(message.get("content")) for message in history if message.get("role") == "user")
         return next((self._models[name] for instruction, name in self._by_instruction if instruction in asked), None)
+
+
+def _situation(task: Model, history: list[Json], tools: list[Json]) -> Situation:
+    if any(tool.get("function", tool).get("name") == "delegate" for tool in tools):
+        report = re.search(r"The helper stopped \((\w+)\)", repr(history))
+        return "helper_failed" if report and report[1] != "done" else "has_helper"
+    asked = next((_text(item.get("content")) for item in history if item.get("role") == "user"), "")
+    return "takes_over" if "Another model started" in asked.replace(task.instruction, "") else "alone"
 
 
 def _is_by_model(item: Json) -> bool:

@@ -11,8 +11,8 @@ from harness.suite import Fix, Task, content
 Action = tuple[str, dict[str, object]]
 
 
-def edits_by_file(task: Task, fix: Fix) -> dict[str, list[Action]]:
-    edits = {name: _edits(name, task.workspace.get(name), path) for name, path in fix.files.items()}
+def edits_by_file(task: Task, fix: Fix, *, whole: bool = False) -> dict[str, list[Action]]:
+    edits = {name: _edits(name, None if whole else task.workspace.get(name), path) for name, path in fix.files.items()}
     # First, since a new file may take the place of what is deleted.
     removal = {"": [_command(f"rm -rf -- {shlex.join(fix.deletes)}")]} if fix.deletes else {}
     return removal | {name: actions for name, actions in edits.items() if actions}

@@ -12,10 +12,11 @@ from typing import Literal
 from harness.config import MockProfile
 from harness.mock.edits import Action, edits_by_file
 from harness.records import Fault
-from harness.suite import Task
+from harness.suite import Fix, Task
 
 MAX_EDIT_TURNS = 8
 MAX_READS = 3
+Situation = Literal["alone", "takes_over", "has_helper", "helper_failed"]
 
 
 @dataclass(frozen=True)
@@ -39,43 +40,54 @@ _DONE = _step("", ("finish", {"status": "done", "summary": "I made the change an
 
 class Model:
     def __init__(self, task: Task) -> None:
-        self._task = task
+        self._task, self.instruction = task, task.instruction
         self._fixes = {"": task.solution, **task.wrong_fixes}
-        self._edits = lru_cache(None)(lambda fix: edits_by_file(task, self._fixes[fix]))
+        self._edits = lru_cache(None)(self._fix_edits)
 
-    def script(self, profile: MockProfile, seed: str) -> list[Step]:
+    def script(self, profile: MockProfile, seed: str, situation: Situation = "alone") -> list[Step]:
         rng = random.Random(seed)
         hard = self._task.settings.difficulty == "hard"
-        if rng.random() < (profile.solve_rate_hard if hard else profile.solve_rate_routine):
-            plan = [*self._work(self._edits("")), _DONE]
-        elif rng.random() < profile.give_up_share:
-            plan = [_LOOK, *self._reads(self._edits("")), GIVE_UP]
+        solves = rng.random() < (profile.solve_rate_hard if hard else profile.solve_rate_routine)
+        gives_up = not solves and rng.random() < profile.give_up_share
+        fix = "" if solves or gives_up else rng.choice(list(self._task.wrong_fixes) or [None])
+        delegates = situation in ("has_helper", "helper_failed") and not hard
+        plan = [_LOOK, *[_step("This is routine.", ("delegate", {"task": self._task.instruction}))] * delegates]
+        if delegates and situation == "has_helper":
+            plan += [self._check(), _DONE]
+        elif gives_up:
+            plan += [*self._reads(self._edits("")), GIVE_UP]
         else:
-            plan = [*self._work(self._wrong_edits(rng)), _DONE]
+            edits = self._rewrites(fix) if delegates or situation == "takes_over" else self._edits(fix)
+            plan += [*self._reads(edits), *self._changes(edits), self._check(), _DONE]
         factor = profile.hard_fault_factor
         rate = min(profile.fault_rate * 2 * (factor if hard else 1) / (1 + factor), 0.9)
         return self._with_faults(plan, rate, profile.faults, rng)
 
-    def _wrong_edits(self, rng: random.Random) -> dict[str, list[Action]]:
-        if self._task.wrong_fixes:
-            return self._edits(rng.choice(list(self._task.wrong_fixes)))
-        return {"NOTES.txt": [("write_file", {"path": "NOTES.txt", "content": "The code looks right as it is.\n"})]}
+    def _fix_edits(self, fix: str | None) -> dict[str, list[Action]]:
+        if fix is None:  # the task has no wrong fix to make
+            return {"NOTES.txt": [("write_file", {"path": "NOTES.txt", "content": "The code looks right as it is.\n"})]}
+        return edits_by_file(self._task, self._fixes[fix])
+
+    def _rewrites(self, fix: str | None) -> dict[str, list[Action]]:
+        """Another model has been here, so write whole each file that it may have touched."""
+        touched = {name for other in self._fixes.values() for name in other.files} & self._task.workspace.keys()
+        chosen = Fix({}) if fix is None else self._fixes[fix]
+        originals = {name: self._task.workspace[name] for name in sorted(touched - set(chosen.deletes))}
+        return edits_by_file(self._task, Fix(originals | chosen.files, chosen.deletes), whole=True)
 
     def _reads(self, edits: dict[str, list[Action]]) -> list[Step]:
         names = [name for name in edits if name in self._task.workspace][:MAX_READS]
         return [_step(f"{name} looks relevant, so I will read it.", ("read_file", {"path": name})) for name in names]
 
-    def _work(self, edits: dict[str, list[Action]]) -> list[Step]:
+    def _changes(self, edits: dict[str, list[Action]]) -> list[Step]:
         files = list(edits.values())
         turns = [[action for file in files[n::MAX_EDIT_TURNS] for action in file] for n in range(MAX_EDIT_TURNS)]
+        return [_step("I see what has to change here.", *actions) for actions in turns if actions]
+
+    def _check(self) -> Step:
         has_tests = any(name.startswith("tests/") for name in self._task.workspace)
         command = "python -m pytest -q" if has_tests and not self._task.settings.verify.command else "ls"
-        return [
-            _LOOK,
-            *self._reads(edits),
-            *(_step("I see what has to change here.", *actions) for actions in turns if actions),
-            _step("Now a check that nothing else broke.", ("run_command", {"command": command})),
-        ]
+        return _step("Now a check that nothing else broke.", ("run_command", {"command": command}))
 
     def _with_faults(self, plan: list[Step], rate: float, faults: list[Fault], rng: random.Random) -> list[Step]:
         steps: list[Step] = []

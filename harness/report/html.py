@@ -5,6 +5,7 @@ from markupsafe import Markup
 
 from harness.analysis import Summary
 from harness.report import tables
+from harness.report.sections import sections
 from harness.text import printable
 
 
@@ -20,4 +21,8 @@ def templates() -> Environment:
 
 def render_html(summary: Summary) -> str:
     longest = max(summary.by_hand_minutes, *(config.user_minutes or 0 for config in summary.configs))
-    return templates().get_template("report.html").render(summary=summary, tables=tables, longest=longest)
+    return (
+        templates()
+        .get_template("report.html")
+        .render(summary=summary, sections=sections(summary), tables=tables, longest=longest)
+    )

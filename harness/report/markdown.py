@@ -4,6 +4,7 @@ import re
 
 from harness.analysis import Summary
 from harness.report import tables
+from harness.report.sections import sections
 from harness.text import printable
 
 
@@ -19,16 +20,15 @@ def render_table(table: tables.Table) -> str:
     rule = [":--" if index in table.words else "--:" for index in range(len(table.header))]
     rows = [map(escape, table.header), rule, *(map(escape, row) for row in table.rows)]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return "\n\n".join([f"### {escape(table.title)}", grid, *map(escape, table.notes)])
+    return "\n\n".join([f"### {escape(table.title)}", *[grid] * bool(table.rows), *map(escape, table.notes)])
 
 
 def render_markdown(summary: Summary) -> str:
-    shown = (tables.ranking(summary), tables.comparisons(summary), tables.endpoints(summary))
     blocks = [
         "## breakeven",
         f"**{escape(summary.verdict)}**",
         "\n".join(f"- {escape(warning)}" for warning in summary.warnings),
-        *(render_table(table) for table in shown if table.rows),
+        *map(render_table, sections(summary)),
         escape(tables.assumptions(summary)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -17,6 +17,22 @@ class Table:
     """The columns that hold words; the others hold numbers."""
     notes: tuple[str, ...] = ()
 
+    def without_unknown_columns(self) -> "Table":
+        """Except cost, which a reader must not take for nothing."""
+        kept = [
+            at
+            for at, name in enumerate(self.header)
+            if name == "Cost" or any(row[at] not in (UNKNOWN, "") for row in self.rows)
+        ]
+        words = tuple(kept.index(at) for at in self.words if at in kept)
+        return Table(
+            self.title,
+            [self.header[at] for at in kept],
+            [[row[at] for at in kept] for row in self.rows],
+            words,
+            self.notes,
+        )
+
 
 def number(value: float | None, spec: str = ".1f") -> str:
     return UNKNOWN if value is None else format(value, spec)
@@ -61,7 +77,9 @@ def ranking(summary: Summary) -> Table:
             row += [number(config.wait_minutes, ".2f"), percent(config.solved_rate), dollars(config.cost_usd)]
             row += [number(config.ranked_minutes)]
         rows.append(row if with_money else row[:-1])
-    title = f"Your time and money for one task, averaged over {count(summary.tasks, 'task')}"
+    title = "Your time and money for one task"
+    title += "" if summary.basis == "whatif" else f", averaged over {count(summary.tasks, 'task')}"
+    title += {"projection": " (a projection)", "whatif": " (what if)"}.get(summary.basis, "")
     return Table(title, [*header, "With money"] if with_money else header, rows, words=(1,))
 
 
@@ -85,6 +103,7 @@ def endpoints(summary: Summary) -> Table:
             *(percent(config.availability), dollars(config.cost_per_solved_usd) if config.solved_rate else "n/a"),
         ]
         for config in summary.configs
+        if config.availability is not None
     ]
     return Table("How the endpoints did", header, rows)
 

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from harness.analysis import Summary
 from harness.report import tables
+from harness.report.sections import sections
 from harness.text import printable
 
 
@@ -32,7 +33,8 @@ def print_table(screen: Console, table: tables.Table) -> None:
             grid.add_column(name, justify="right", width=width if screen.is_terminal else None, overflow="fold")
     for row in table.rows:
         grid.add_row(*map(plain, row))
-    screen.print(plain(table.title, "bold"), grid, *map(plain, table.notes), "", sep="\n")
+    screen.print(plain(table.title, "bold"), *[grid] * bool(table.rows), sep="\n")
+    screen.print(*map(plain, table.notes), "", sep="\n", soft_wrap=not screen.is_terminal)
 
 
 def print_warnings(screen: Console, warnings: list[str]) -> None:
@@ -43,10 +45,8 @@ def print_warnings(screen: Console, warnings: list[str]) -> None:
 def print_summary(summary: Summary) -> None:
     screen = console()
     wrap = not screen.is_terminal
-    if summary.tasks:
-        for table in (tables.ranking(summary), tables.endpoints(summary), tables.comparisons(summary)):
-            if table.rows:
-                print_table(screen, table)
+    for table in sections(summary):
+        print_table(screen, table)
     screen.print(plain(summary.verdict, "bold"), "", sep="\n", soft_wrap=wrap)
     print_warnings(screen, summary.warnings)
     if summary.tasks:

@@ -58,6 +58,8 @@ class Checked:
     sandbox: str
     tasks: int
     probes: list[Probe]
+    routes: dict[str, list[str]]
+    """Each routed configuration, and its two parts."""
 
 
 def check(config: Config, base: Path) -> Checked:
@@ -73,7 +75,12 @@ def check(config: Config, base: Path) -> Checked:
             # In turn: a server that answers one request at a time would make the later ones look slow.
             return [await _probe(name, endpoint, tasks, config) for name, endpoint in endpoints.items()]
 
-    return Checked(sandbox.name, len(tasks), run_to_end(probe_all()))
+    return Checked(
+        sandbox.name,
+        len(tasks),
+        run_to_end(probe_all()),
+        {name: config.parts_of(name) for name in config.configs if name not in config.endpoints},
+    )
 
 
 async def _probe(name: str, endpoint: Endpoint, tasks: Sequence[Task], config: Config) -> Probe:

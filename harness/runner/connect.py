@@ -18,16 +18,16 @@ Secrets = Mapping[str, Mapping[str, str]]
 
 
 def read_secrets(config: Config) -> Secrets:
-    return {name: endpoint.read_secrets(name) for name, endpoint in config.configs.items()}
+    return {name: endpoint.read_secrets(name) for name, endpoint in config.endpoints.items()}
 
 
 @asynccontextmanager
 async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> AsyncIterator[dict[str, Endpoint]]:
     async with AsyncExitStack() as stack:
-        profiles = {name: endpoint.mock for name, endpoint in config.configs.items() if endpoint.mock}
+        profiles = {name: endpoint.mock for name, endpoint in config.endpoints.items() if endpoint.mock}
         url = stack.enter_context(running_mock(profiles, [task.folder for task in tasks])) if profiles else None
         endpoints, lag = {}, stack.enter_context(closing(LagMonitor()))
-        for name, settings in config.configs.items():
+        for name, settings in config.endpoints.items():
             if settings.mock:
                 settings = settings.model_copy(update={"base_url": url, "model": model_name(name)})
             endpoint = endpoints[name] = Endpoint(settings, secrets[name], lag)

@@ -13,7 +13,7 @@ from harness.verify import prove_all, sandbox_for_tasks
 
 
 def check_budget(config: Config) -> None:
-    for name, endpoint in config.configs.items():
+    for name, endpoint in config.endpoints.items():
         if config.run.budget_usd is not None and not PriceList(endpoint).is_known:
             raise UsageError(
                 f"`budget_usd` cannot be kept, as the price of `{name}` is not known. Give it "
@@ -25,7 +25,7 @@ def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Itera
     readable = [(base / Path(folder).expanduser()).resolve() for folder in config.run.sandbox_read]
     if missing := [folder for folder in readable if not folder.exists()]:
         raise UsageError(f"{missing[0]}: named in `sandbox_read`, but not there. Correct the path.")
-    simulated = all(endpoint.mock for endpoint in config.configs.values())
+    simulated = all(map(config.is_simulated, config.configs))
     return sandbox_for_tasks(config.run.sandbox, tasks, hidden, readable, optional=simulated)
 
 

@@ -78,7 +78,8 @@ def _resume(out: Path, info: RunInfo) -> Stored:
     stored = Stored()
     if not (out / "run.json").exists():
         return stored
-    run = open_run(out)
+    if (run := open_run(out)).info.imported_from:
+        raise UsageError(f"{out}: holds imported results. Choose another --out; `report` can judge both together.")
     for episode in run.lines():
         stored.spent_usd += episode.spent_usd or 0
         (stored.finished.discard if episode.outcome is Outcome.ERROR else stored.finished.add)(episode.key)

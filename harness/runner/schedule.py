@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from harness.agent import Finished, Job, run_episode
 from harness.config import Config
-from harness.endpoints import Endpoint, EndpointError
+from harness.endpoints import Endpoint
 from harness.mock import seed_headers
 from harness.runner.events import Events
 from harness.runner.plan import Slot
@@ -52,24 +52,25 @@ class Scheduler:
                 return
             for name, task, trial in block:
                 if name not in self._stopped:
-                    headers = (
-                        seed_headers(settings.seed, name, task.name, trial) if self.config.configs[name].mock else {}
-                    )
+                    mocked = [part for part in self.config.parts_of(name) if self.config.configs[part].mock]
+                    # A part of a route makes its own mistakes, and not those that it makes alone.
+                    seeds = {part: name if part == name else f"{name}/{part}" for part in mocked}
+                    headers = {
+                        part: seed_headers(settings.seed, seed, task.name, trial) for part, seed in seeds.items()
+                    }
                     yield Job(name, task, trial, self.expected[task.name], headers)
 
     async def _work(self, jobs: Iterator[Job]) -> None:
         for job in jobs:
-            finished = await run_episode(job, self.endpoints[job.config], self.sandbox, self.config.run)
+            finished = await run_episode(job, self.config, self.endpoints, self.sandbox)
             self.spent_usd += finished.episode.spent_usd or 0
             self._stop_if_hopeless(job.config, finished)
             await asyncio.shield(asyncio.to_thread(self.writer.add, finished.episode, finished.transcript))
             self.events.advance(finished.episode)
 
     def _stop_if_hopeless(self, name: str, finished: Finished) -> None:
-        error = finished.error
-        self._errors_in_a_row[name] = self._errors_in_a_row[name] + 1 if error else 0
-        hopeless = self._errors_in_a_row[name] >= MAX_ERRORS_IN_A_ROW
-        hopeless |= isinstance(error, EndpointError) and self.endpoints[name].is_hopeless(error)
+        self._errors_in_a_row[name] = self._errors_in_a_row[name] + 1 if finished.episode.error else 0
+        hopeless = finished.is_hopeless or self._errors_in_a_row[name] >= MAX_ERRORS_IN_A_ROW
         if hopeless and name not in self._stopped:
             self._stopped.add(name)
             self.events.notice(f"Stopped {name}: {finished.episode.error}")

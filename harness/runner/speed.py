@@ -29,7 +29,7 @@ class SpeedPlan:
 
     def levels(self, config: Config) -> list[tuple[str, int, int]]:
         """The configurations take turns at each level, so that the time of day favours none."""
-        rng, names = random.Random(config.run.seed), list(config.configs)
+        rng, names = random.Random(config.run.seed), list(config.endpoints)
         shapes = [(prompt, users) for prompt in self.prompt_tokens for users in self.concurrency]
         return [(name, prompt, users) for prompt, users in shapes for name in rng.sample(names, len(names))]
 

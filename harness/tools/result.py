@@ -13,6 +13,8 @@ class Result:
     flags: list[str] = field(default_factory=list)
     seconds: float | None = None
     ends: EndReason | None = None
+    words: str = ""
+    """For the agent loop: the summary given to finish, or the task given to delegate."""
 
 
 class Mistake(Exception):

@@ -51,10 +51,14 @@ class Toolbox:
         if result.seconds is None:
             result.seconds = time.perf_counter() - started
         result.text = well_formed(clip(result.text, self._limits.max_tool_output_chars))
-        if parsed is not None and name in _WRITERS and (state := self._snapshot()) != self._state:
+        if parsed is not None and name in _WRITERS:
+            self.notice_changes()
+        return self.noted(name, arguments if parsed is None else repr(sorted(parsed.items())), result)
+
+    def notice_changes(self) -> None:
+        if (state := self._snapshot()) != self._state:
             self._state = state
             self._seen.clear()
-        return self.noted(name, arguments if parsed is None else repr(sorted(parsed.items())), result)
 
     def noted(self, name: str, arguments: str, result: Result) -> Result:
         """Mark the same call with the same result, and no file changed in between, as a repeat or a loop."""
@@ -76,7 +80,9 @@ class Toolbox:
             raise Mistake(Fault.EDIT_MISS, f"{name} does not take a patch, so nothing was changed. Call {editor}.")
         match name:
             case "finish":
-                return Result("Finished.", ends=EndReason(arguments["status"]))
+                return Result("Finished.", ends=EndReason(arguments["status"]), words=arguments["summary"])
+            case "delegate":
+                return Result("The helper's report.", words=arguments["task"])
             case "apply_patch":
                 return apply_patch(self._files, arguments["patch"])
             case "run_command":

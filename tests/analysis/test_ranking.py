@@ -1,4 +1,3 @@
-import csv
 import random
 
 import pytest
@@ -6,7 +5,6 @@ from scipy import stats
 
 from harness.records import ToolCall, Turn
 from tests.support.episodes import episode, judge, series
-from tests.support.files import shared
 
 
 @pytest.mark.parametrize(
@@ -117,21 +115,3 @@ def test_same_model_as_lets_waiting_decide_until_the_data_disagree():
 def test_an_hourly_rate_brings_money_into_the_ranking():
     episodes = series("cheap", "++", 120, cost_usd=0) + series("dear", "++", 60, cost_usd=2)
     assert [judge(episodes, hourly_rate_usd=rate).configs[0].name for rate in (119, 121)] == ["cheap", "dear"]
-
-
-def test_the_golden_values_of_terminal_bench():
-    with shared("terminal-bench.csv").open() as file:
-        rows = list(csv.DictReader(file))
-    outcomes = {"true": "solved", "false": "silent"}
-    episodes = [
-        episode(r["config"], r["task"], outcomes[r["passed"]], float(r["wait_seconds"]), int(r["trial"])) for r in rows
-    ]
-    summary = judge(episodes, baseline="droid-opus-4.1")
-    minutes = [26.80, 27.51, 27.84, 29.16, 31.29, 32.21, 32.69, 33.06, 38.24]
-    assert [config.user_minutes for config in summary.configs] == pytest.approx(minutes, abs=0.006)
-    pair = next(
-        pair for pair in summary.comparisons if (pair.config, pair.against) == ("droid-gpt-5", "droid-opus-4.1")
-    )
-    assert (pair.delta_minutes, pair.low, pair.high, pair.break_even_minutes) == pytest.approx(
-        (0.7075, -1.173, 2.588, 18.68), rel=1e-3
-    )

@@ -2,7 +2,7 @@
 
 from harness.analysis import gather, summarise
 from harness.config import Config
-from harness.records import Episode, TaskInfo
+from harness.records import Episode, RunInfo, TaskInfo
 
 
 def episode(config, task, outcome="solved", wait_seconds=60, trial=1, **more):
@@ -21,10 +21,12 @@ def evidence_for(episodes, configs=None, baseline=None):
     }
     config = Config(configs=tables, run={"trials": max(one.trial for one in episodes), "baseline": baseline})
     tasks = {
-        one.task: TaskInfo(hash="", kind=one.kind or "other", difficulty=one.difficulty or "routine", hand_minutes=None)
+        one.task: TaskInfo(
+            hash="", kind=one.kind or "other", difficulty=one.difficulty or "routine", hand_minutes=one.hand_minutes
+        )
         for one in episodes
     }
-    return gather(episodes, config, tasks, "bubblewrap")
+    return gather(episodes, config, RunInfo(started_at=0, config={}, tasks=tasks, versions={}))
 
 
 def judge(episodes, configs=None, baseline=None, **user):

@@ -1,0 +1,93 @@
+"""Who works on an episode: one configuration's model, or two that a route combines.
+
+A router sees a task's labels and how the work is going. The hidden tests come only after it has finished.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from harness.agent import prompts
+from harness.agent.loop import Agent, Log
+from harness.config import Config, EndpointConfig, Route
+from harness.endpoints import Endpoint, Session
+from harness.records import EndReason, Message
+from harness.sandbox import Sandbox, Workspace
+from harness.suite import Task
+from harness.text import clip
+from harness.tools import Tool, Toolbox, load_tools
+
+
+def tools_of(config: EndpointConfig, *more: str) -> dict[str, Tool]:
+    return load_tools(*["apply_patch"] * config.apply_patch, *more)
+
+
+def open_session(endpoint: Endpoint, headers: Mapping[str, str] | None = None, *more_tools: str) -> Session:
+    tools = [
+        {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+        for tool in tools_of(endpoint.config, *more_tools).values()
+    ]
+    return endpoint.session(tools, endpoint.config.system_prompt or prompts.SYSTEM, headers)
+
+
+@dataclass
+class Crew:
+    config: Config
+    endpoints: Mapping[str, Endpoint]
+    headers: Mapping[str, Mapping[str, str]]
+    """For each endpoint."""
+    sandbox: Sandbox
+    log: Log = field(default_factory=Log)
+    last_endpoint: Endpoint | None = None
+
+    async def work(self, name: str, task: Task, workspace: Workspace) -> EndReason:
+        route = self.config.configs[name].route
+        if route is None:
+            return (await self._converse(name, task.instruction, workspace))[0]
+        self.log.is_routed = True
+        if route.by == "label":
+            labels = {label.lower() for label in (task.settings.difficulty, task.settings.kind, *task.settings.tags)}
+            chosen = route.fast if labels & {label.lower() for label in route.fast_labels} else route.full
+            return (await self._converse(chosen, task.instruction, workspace))[0]
+        if route.by == "delegation":
+            return (await self._converse(route.full, task.instruction, workspace, helper=route.fast))[0]
+        return await self._escalate(route, task, workspace)
+
+    async def _escalate(self, route: Route, task: Task, workspace: Workspace) -> EndReason:
+        reason, _ = await self._converse(route.fast, task.instruction, workspace, max_faults=route.max_faults)
+        if reason.looks_done:  # rightly or not: nothing here can tell
+            return reason
+        handover = prompts.HANDOVER.format(instruction=task.instruction, reason=reason.value)
+        return (await self._converse(route.full, handover, workspace))[0]
+
+    async def _converse(
+        self,
+        name: str,
+        instruction: str,
+        workspace: Workspace,
+        *,
+        max_faults: int | None = None,
+        helper: str | None = None,
+        seconds: float | None = None,
+    ) -> tuple[EndReason, str]:
+        """A new conversation, with limits of its own. Returns how it ended, and the model's last words."""
+        endpoint, limits, more = self.endpoints[name], self.config.run, ["delegate"] if helper else []
+        if seconds is not None:
+            limits = limits.model_copy(update={"max_episode_seconds": seconds})
+
+        async def delegate(task: str, seconds_left: float) -> str:
+            assert helper
+            reason, words = await self._converse(helper, task, workspace, seconds=seconds_left)
+            self.last_endpoint = endpoint
+            return clip(prompts.HELPER_REPORT.format(reason=reason.value, words=words), limits.max_tool_output_chars)
+
+        tools, strict = tools_of(endpoint.config, *more), endpoint.config.strict_tools
+        toolbox = await asyncio.to_thread(Toolbox, tools, workspace, self.sandbox, limits, strict)
+        session, self.last_endpoint = open_session(endpoint, self.headers.get(name), *more), endpoint
+        self.log.messages.append(Message(role="system", text=endpoint.config.system_prompt or prompts.SYSTEM))
+        agent = Agent(name, session, toolbox, limits, self.log, max_faults, delegate)
+        try:
+            return await agent.work(instruction), agent.last_words
+        finally:
+            self.log.failed_attempts += session.failed_attempts
+            await session.close()

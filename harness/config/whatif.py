@@ -1,0 +1,44 @@
+"""Numbers that stand in for a run."""
+
+from pydantic import Field
+
+from harness.config.user import NonNegative, Positive, User
+from harness.userfiles import Settings
+
+
+class Guess(Settings):
+    """One configuration on a typical task."""
+
+    tokens_per_second: Positive
+    failure_rate: float = Field(ge=0, le=1)
+    admitted_share: float = Field(0, ge=0, le=1)
+    """Of the failures; the rest are silent."""
+    output_tokens: NonNegative = 10_000
+    input_tokens: NonNegative = 0
+    turns: Positive = 10
+    ttft_seconds: NonNegative = 1
+    tool_seconds: NonNegative = 0
+    faulty_calls: NonNegative = 0
+    input_price: NonNegative | None = None
+    output_price: NonNegative | None = None
+    cost_usd: NonNegative | None = None
+
+    @property
+    def wait_seconds(self) -> float:
+        return self.turns * self.ttft_seconds + self.output_tokens / self.tokens_per_second + self.tool_seconds
+
+    @property
+    def dollars(self) -> float | None:
+        if self.cost_usd is not None or self.output_price is None or (self.input_tokens and self.input_price is None):
+            return self.cost_usd
+        return (self.input_tokens * (self.input_price or 0) + self.output_tokens * self.output_price) / 1e6
+
+
+class Scenario(Settings):
+    user: User = User()
+    configs: dict[str, Guess] = Field(min_length=1)
+
+
+class Retiming(Settings):
+    tokens_per_second: Positive | None = None
+    ttft_seconds: NonNegative | None = None

@@ -1,0 +1,22 @@
+"""What a report shows, in order, in every format."""
+
+from harness.analysis import Summary
+from harness.report import decision, tables
+from harness.report.tables import Table
+
+
+def sections(summary: Summary) -> list[Table]:
+    """A section with nothing in it is left out."""
+    if not summary.tasks:
+        return []
+    shown = [
+        tables.ranking(summary),
+        tables.comparisons(summary),
+        Table("Break-even points", [], [], notes=tuple(decision.break_evens(summary))),
+        decision.sensitivity(summary),
+        decision.monthly(summary),
+        tables.endpoints(summary),
+        decision.reliability(summary),
+        decision.routing(summary),
+    ]
+    return [table.without_unknown_columns() for table in shown if table.rows or table.notes]

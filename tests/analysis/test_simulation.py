@@ -1,0 +1,93 @@
+"""The statistics, proved on worlds whose truth is known. Every world is seeded."""
+
+import numpy as np
+import pytest
+
+from harness.analysis.comparisons import differences, verdicts, with_pooling
+from harness.analysis.usertime import Facts, TaskMinutes
+from harness.config import Config, User
+
+RUNS = 1000
+# Each world gives, for any tasks drawn from it, the chance that two configurations fail on each.
+WORLDS = {
+    "common": lambda u: (0.3 + 0 * u, 0.4 + 0 * u),
+    "rare": lambda u: (0.01 + 0 * u, 0.04 + 0 * u),
+    "always the same tasks": lambda u: (1.0 * (u < 0.1), 1.0 * (u < 0.2)),
+    "rare and always the same tasks": lambda u: (0 * u, 1.0 * (u < 0.05)),
+    "graded": lambda u: (u**3, u**2),
+}
+HANDS = {"even": [30], "uneven": [10, 15, 20, 70, 85, 120]}
+
+
+def simulated(rng, chances, waits, hands, trials):
+    """`chances` has a row for each task and a column for each configuration."""
+    zeros, tasks = np.zeros(chances.shape), len(chances)
+    seconds = np.array(waits) * rng.lognormal(-0.125, 0.5, (tasks, 1)) * rng.lognormal(-0.02, 0.2, chances.shape)
+    solved = 1 - rng.binomial(trials, chances) / trials
+    names = [str(number) for number in range(len(waits))]
+    facts = Facts(
+        names,
+        list(range(tasks)),
+        rng.choice(hands, (tasks, 1)).astype(float),
+        seconds,
+        zeros,
+        zeros,
+        zeros,
+        solved,
+        zeros,
+        zeros,
+        zeros,
+    )
+    return TaskMinutes(facts, User())
+
+
+def judged(means):
+    return verdicts(list(differences(means, means.facts.configs).values()), None)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize("hands", HANDS)
+@pytest.mark.parametrize(("tasks", "trials"), [(10, 1), (10, 3), (24, 3), (60, 3), (200, 1)])
+def test_the_95_percent_interval_covers_the_truth_nine_times_in_ten(world, hands, tasks, trials):
+    rng, covered = np.random.default_rng(0), 0
+    slow, quick = WORLDS[world](np.linspace(0, 1, 100_001))
+    truth = -1.5 + np.mean(HANDS[hands]) * (quick - slow).mean()
+    for _ in range(RUNS):
+        means = simulated(rng, np.column_stack(WORLDS[world](rng.random(tasks))), [120, 30], HANDS[hands], trials)
+        interval = differences(means, ["0", "1"])["1", "0"].interval
+        covered += interval.low <= truth <= interval.high
+    assert covered / RUNS >= 0.9
+
+
+@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize(("tasks", "configs"), [(10, 2), (60, 2), (200, 2), (60, 5)])
+def test_identical_configurations_are_seldom_called_different(world, tasks, configs):
+    rng, alarms = np.random.default_rng(1), 0
+    for _ in range(RUNS):
+        chances = np.column_stack([WORLDS[world](rng.random(tasks))[1]] * configs)
+        alarms += set(judged(simulated(rng, chances, [60] * configs, HANDS["uneven"], 1))) != {"unclear"}
+    assert alarms / RUNS <= 0.06
+
+
+def test_twins_that_are_pooled_are_seldom_called_different():
+    config = Config(configs={"0": {"mock": "fast"}, "1": {"mock": "fast", "same_model_as": "0"}})
+    rng, alarms = np.random.default_rng(2), 0
+    for _ in range(2 * RUNS):
+        means = simulated(rng, np.full((24, 2), 0.2), [60, 60], HANDS["uneven"], 3)
+        alarms += judged(with_pooling(means, config)) != ["unclear"]
+    assert alarms / (2 * RUNS) <= 0.06
+
+
+def test_a_planted_gap_of_twenty_points_is_found_on_sixty_tasks():
+    rng = np.random.default_rng(3)
+    found = [judged(simulated(rng, np.tile([0.2, 0.4], (60, 1)), [120, 30], [30], 3)) for _ in range(RUNS)]
+    assert found.count(["worse"]) / RUNS >= 0.85
+    assert ["better"] not in found
+
+
+def test_as_many_tasks_as_an_unclear_verdict_asks_for_do_settle_it():
+    rng, chances = np.random.default_rng(4), [0.2, 0.3]
+    gap = differences(simulated(rng, np.tile(chances, (20_000, 1)), [60, 60], [30], 3), ["0", "1"])["1", "0"]
+    needed = type(gap)(gap.value, gap.variance, 10, gap.floor).tasks_to_show(gap.value, 0.05)
+    found = [judged(simulated(rng, np.tile(chances, (needed, 1)), [60, 60], [30], 3)) for _ in range(RUNS)]
+    assert 0.72 <= found.count(["worse"]) / RUNS <= 0.88
