@@ -162,7 +162,7 @@ class _Miner:
             expected, seconds = self._measure(load_task(folder))
         except UsageError as error:
             raise Skip("makes no whole task", str(error).partition(": ")[2]) from None
-        verify["timeout_seconds"] = max(60, math.ceil(5 * seconds))
+        verify["timeout_seconds"] = max(60, math.ceil(10 * seconds))
         write_files(
             folder,
             {
