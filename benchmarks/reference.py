@@ -125,15 +125,13 @@ class Reference:
         return response
 
     async def socket(self, request: web.Request) -> web.WebSocketResponse:
-        received: float | None = time.perf_counter()  # the first turn includes the handshake
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         turns = itertools.count()
         async for message in socket:
             await self.stream(
-                request, "websocket", orjson.loads(message.data)["model"], next(turns), received or time.perf_counter()
+                request, "websocket", orjson.loads(message.data)["model"], next(turns), time.perf_counter()
             )
-            received = None
         return socket
 
     async def notes(self, request: web.Request) -> web.Response:

@@ -119,7 +119,7 @@ class Session:
             await receive(exchange, inbox, parser, endpoint.config, seconds_left)
             if parser.stop is Stop.DEADLINE and not parser.timeline.chars and not endpoint.has_answered:
                 raise EndpointError("stalled", f"no answer in the episode's {seconds_left:.3g} seconds", retry=False)
-            reply = parser.finish(inbox.sent_at)
+            reply = parser.finish(inbox.sent_at, inbox.sent_at - inbox.started_at)
         except EndpointError as error:
             # Keys are masked before the text is shortened, or half of one could survive.
             error.message = excerpt(well_formed(endpoint.hide_secrets(error.message)), 500)
@@ -141,7 +141,7 @@ class Session:
             **vars(usage),
             kind=error.kind,
             message=error.message,
-            seconds=time.perf_counter() - inbox.sent_at,
+            seconds=time.perf_counter() - inbox.started_at,
             cost_usd=self._endpoint.prices.cost(billed, parser.facts.get("served_tier"), started_at),
         )
 
@@ -149,7 +149,7 @@ class Session:
         turn, prices = reply.turn, self._endpoint.prices
         stamps = parser.timeline.first_and_last
         turn.max_lag_seconds, turn.lag_seconds = self._endpoint.lag.during(
-            inbox.sent_at, inbox.sent_at + turn.seconds, stamps
+            inbox.started_at, inbox.started_at + turn.seconds, stamps
         )
         turn.started_at, reply.id = started_at, turn.request_id
         turn.request_id = inbox.headers.get("x-request-id") or inbox.headers.get("request-id") or turn.request_id

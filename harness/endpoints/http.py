@@ -1,8 +1,9 @@
 """The official SDKs as a pipe for raw bytes. Their typed streams are too slow to time a fast endpoint."""
 
+import asyncio
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
 from importlib import import_module
@@ -49,12 +50,12 @@ class HttpTransport:
         async with httpx2.AsyncClient(transport=nowhere, trust_env=False) as pool:
             with _without_sdk_variables(keep=False, keep_proxies=False):
                 copy = self.client.with_options(http_client=pool)
-            await (await self._post(copy, body, {})).aread()
+            await (await self._post(copy, body, {}, Inbox(asyncio.Lock()))).aread()
 
     async def exchange(self, body: Json, headers: Mapping[str, str], inbox: Inbox) -> None:
         _inbox.set(inbox)
         try:
-            async with aclosing(await self._post(self.client, body, headers)) as response:
+            async with aclosing(await self._post(self.client, body, headers, inbox)) as response:
                 inbox.connected, inbox.headers = True, response.headers
                 # The stream itself, unless it needs decoding: each layer above it costs time on every token.
                 chunks: Any = response.aiter_bytes() if "content-encoding" in response.headers else response.stream
@@ -70,12 +71,18 @@ class HttpTransport:
                 raise EndpointError("dropped", f"the connection broke in mid-stream ({cause(error)})") from None
             raise EndpointError("connection", f"cannot reach {self._config.url} ({cause(error)})") from None
 
-    async def _post(self, client: Any, body: Json, headers: Mapping[str, str]) -> httpx2.Response:
+    async def _post(self, client: Any, body: Json, headers: Mapping[str, str], inbox: Inbox) -> httpx2.Response:
+        data = orjson.dumps(body)
+
+        async def when_written() -> AsyncIterator[bytes]:
+            inbox.sent_at = time.perf_counter()  # the connection is open, and these bytes go out next
+            yield data
+
         # Not the typed methods, which walk and encode the whole history in Python on every turn.
         stream = await client.post(
             _PATHS[self._config.api],
-            content=orjson.dumps(body),
-            options={"headers": headers},
+            content=when_written(),
+            options={"headers": {**headers, "Content-Length": str(len(data))}},
             cast_to=object,
             stream=True,
             stream_cls=self._sdk.AsyncStream[object],
@@ -89,7 +96,8 @@ class HttpTransport:
 
 async def _start_clock(request: httpx2.Request) -> None:
     """Once the SDK has built the request, so that its work is not the endpoint's time."""
-    _inbox.get().sent_at = time.perf_counter()
+    inbox = _inbox.get()
+    inbox.started_at = inbox.sent_at = time.perf_counter()
 
 
 def _error_body(error: Any) -> Any:

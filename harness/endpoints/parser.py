@@ -209,7 +209,7 @@ class Parser(ABC):
                 return str(self.deviate("repeated_arguments", candidate))
         return joined
 
-    def finish(self, sent_at: float) -> Reply:
+    def finish(self, sent_at: float, connecting_seconds: float = 0) -> Reply:
         if self.stop is None:
             raise EndpointError("dropped", "the stream ended before the turn did")
         reply = Reply(Turn(seconds=0), self.stop)
@@ -229,7 +229,7 @@ class Parser(ABC):
         if reply.stop is Stop.END and not reply.calls and self.facts.get("stop_reason") in ("tool_calls", "tool_use"):
             raise EndpointError("malformed", "the server announced a tool call and sent none")
         cut = self._stopped is not None or reply.stop in (Stop.RUNAWAY, Stop.DEADLINE)
-        figures = self.timeline.figures(sent_at, usage, cut)
+        figures = self.timeline.figures(sent_at, connecting_seconds, usage, cut)
         reply.turn = Turn(**vars(usage), **figures, **self.facts, deviations=sorted(self.deviations))
         return reply
 

@@ -26,7 +26,10 @@ class Inbox:
 
     def __init__(self, parsing: asyncio.Lock, *, framed: bool = False) -> None:
         self._parsing = parsing
-        self.sent_at = time.perf_counter()
+        self.started_at = time.perf_counter()
+        """A user waits from here, through any handshake."""
+        self.sent_at = self.started_at
+        """The TTFT runs from here."""
         self.connected = False
         self.headers: Mapping[str, str] = {}
         self.chunks: deque[tuple[float, bytes]] = deque()
@@ -73,7 +76,7 @@ async def receive(
     reading = asyncio.create_task(exchange)
     try:
         while True:
-            until_deadline = inbox.sent_at + seconds_left - time.perf_counter()
+            until_deadline = inbox.started_at + seconds_left - time.perf_counter()
             await asyncio.wait([reading], timeout=max(min(_LOOK_SECONDS, until_deadline), 0.005))
             ended = reading.done()
             whole = ended and not reading.exception() and inbox.size <= MAX_STREAM_BYTES
@@ -93,15 +96,15 @@ async def receive(
 
 def _should_cut(inbox: Inbox, parser: Parser, config: EndpointConfig, seconds_left: float) -> bool:
     now, timeline = time.perf_counter(), parser.timeline
-    elapsed = now - inbox.sent_at
+    elapsed = now - inbox.started_at
     too_much = inbox.size > MAX_STREAM_BYTES or timeline.chars > MAX_OUTPUT_CHARS or elapsed > config.max_turn_seconds
     if parser.stop:
         return too_much or inbox.parsed_until - timeline.ended_at > (
             _CLOSE_SECONDS if parser.closed else _USAGE_SECONDS
         )
     # Pings are not progress.
-    silence = inbox.parsed_until - max((inbox.sent_at, *timeline.first_and_last))
-    generating = timeline.chars > 0 and silence < (inbox.parsed_until - inbox.sent_at) / 2
+    silence = inbox.parsed_until - max((inbox.started_at, *timeline.first_and_last))
+    generating = timeline.chars > 0 and silence < (inbox.parsed_until - inbox.started_at) / 2
     if silence > config.stall_seconds or (too_much and not generating):
         raise EndpointError("stalled", f"the stream gave no content for {silence:.3g} seconds")
     if too_much or elapsed >= seconds_left:

@@ -57,9 +57,9 @@ class Timeline:
         self.chars += chars
         self._arrivals.append((self.now, chars, visible))
 
-    def figures(self, sent_at: float, usage: Usage, cut: bool) -> dict[str, Any]:
+    def figures(self, sent_at: float, connecting_seconds: float, usage: Usage, cut: bool) -> dict[str, Any]:
         """Fields of a Turn."""
-        seconds = max(self.ended_at, sent_at, *self.first_and_last) - sent_at
+        seconds = max(self.ended_at, sent_at, *self.first_and_last) - sent_at + connecting_seconds
         figures: dict[str, Any] = {"seconds": seconds, "cut": cut}
         if cut:
             return figures

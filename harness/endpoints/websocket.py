@@ -41,11 +41,11 @@ class SocketTransport:
         if held:
             request |= {"previous_response_id": held[0], "input": body["input"][held[1] :]}
         message = orjson.dumps(request)
-        inbox.sent_at = time.perf_counter()  # a user waits for the handshake too
+        inbox.started_at = inbox.sent_at = time.perf_counter()
         reused = self._socket is not None
         try:
             socket = self._socket = self._socket or await self._connect(headers)
-            inbox.connected = True
+            inbox.connected, inbox.sent_at = True, time.perf_counter()
             await socket.send_frame(message, aiohttp.WSMsgType.TEXT)
             while (frame := await socket.receive()).type in _FRAMES:
                 if not inbox.put(frame.data) or _is_last(frame.data):

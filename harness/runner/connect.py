@@ -41,7 +41,7 @@ async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> 
 def _few_pauses() -> Iterator[None]:
     """A full collection of the SDKs' objects takes 100 ms or more, and a busy thread holds the interpreter for 5."""
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.0005)
     gc.freeze()
     try:
         yield

@@ -11,10 +11,10 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from harness.sandbox.view import View
-from harness.sandbox.warm import ForkServer
+from harness.sandbox.warm import fork_server
 from harness.sandbox.workspace import Workspace
 
 OUTPUT_BYTES = 16 * 2**20
@@ -68,8 +68,6 @@ class Sandbox:
         self.shell = shutil.which("bash", path=view.path) or "/bin/sh"
         self._cores = threading.Semaphore(cores())
         self._closed = False
-        self._servers: dict[str, ForkServer | None] = {}
-        self._starting = threading.Lock()
 
     def visible_root(self, workspace: Workspace) -> str:
         """Where a command finds the workspace."""
@@ -126,34 +124,23 @@ class Sandbox:
 
     def run_script(self, source: str, workspace: Workspace, timeout: float) -> Completed:
         """Call a Python script's main() in the sandbox: in a fork of a warm process, where this machine allows it."""
-        if workspace.python or not (server := self._fork_server(source)):
-            return self.run(
-                [str(workspace.python or sys.executable), "-c", _WITHOUT_WORKSPACE, source], workspace, timeout
-            )
+        if workspace.python or not self._forks_work:
+            python = str(workspace.python or sys.executable)
+            return self.run([python, "-c", _WITHOUT_WORKSPACE, source], workspace, timeout)
         with self._cores:
-            return self._fork(server, workspace, timeout)
+            return self._fork(source, workspace, timeout)
 
-    def _fork_server(self, source: str) -> ForkServer | None:
-        with self._starting:
-            if source not in self._servers:
-                with contextlib.closing(Workspace()) as workspace:
-                    # Unconfined, it can leave bytecode behind, which speeds up the model's own pytest runs too.
-                    environment = {**_ENVIRONMENT, "PATH": self.view.path, "PYTHONDONTWRITEBYTECODE": ""}
-                    works = self._forks_work(workspace, environment)
-                self._servers[source] = ForkServer(source, environment) if works else None
-            return self._servers[source]
-
-    def _forks_work(self, workspace: Workspace, environment: dict[str, str]) -> bool:
+    @cached_property
+    def _forks_work(self) -> bool:
         """Some security policies let bubblewrap make namespaces, but no other program join them."""
-        if not (self.may_fork and self.walls(workspace)):
-            return False
-        try:
-            with contextlib.closing(ForkServer("import os\nmain = lambda: os.write(1, b'ok')", environment)) as probe:
-                return self._fork(probe, workspace, 30).output == "ok"
-        except OSError:
-            return False
+        with contextlib.closing(Workspace()) as workspace, contextlib.suppress(OSError):
+            probe = "import os\nmain = lambda: os.write(1, b'ok')"
+            return self.may_fork and bool(self.walls(workspace)) and self._fork(probe, workspace, 30).output == "ok"
+        return False
 
-    def _fork(self, server: ForkServer, workspace: Workspace, timeout: float) -> Completed:
+    def _fork(self, source: str, workspace: Workspace, timeout: float) -> Completed:
+        # Unconfined, the server can leave bytecode behind, which speeds up the model's own pytest runs too.
+        server = fork_server(source, {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""})
         order = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
         with server.fork({**order, **self.walls(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
             return self._collect(fork.output, fork.has_ended, time.perf_counter(), timeout)

@@ -40,7 +40,7 @@ class ForkServer:
         self._lock = threading.Lock()
         self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
-            process = subprocess.Popen(
+            self.process = subprocess.Popen(
                 [sys.executable, "-P", str(Path(__file__).with_name("forkserver.py")), str(theirs.fileno()), source],
                 cwd="/",
                 env=environment,
@@ -50,7 +50,7 @@ class ForkServer:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        self.close = weakref.finalize(self, _shut_down, self._channel, process)
+        weakref.finalize(self, _shut_down, self._channel, self.process)
 
     @contextlib.contextmanager
     def fork(self, order: Mapping[str, Any]) -> Iterator[Fork]:
@@ -72,3 +72,15 @@ def _shut_down(channel: socket.socket, process: subprocess.Popen[bytes]) -> None
     process.kill()
     process.wait()
     channel.close()
+
+
+_servers: dict[str, ForkServer] = {}
+_starting = threading.Lock()
+
+
+def fork_server(source: str, environment: Mapping[str, str]) -> ForkServer:
+    """One for each script serves every sandbox, as the walls come with each order."""
+    with _starting:
+        if source not in _servers or _servers[source].process.poll() is not None:
+            _servers[source] = ForkServer(source, environment)
+        return _servers[source]

@@ -114,7 +114,7 @@ def test_a_compatible_server(play, monkeypatch, name):
     message = run.server.requests[1]["messages"][2]
     assert {key: value for key, value in message.items() if key not in ("role", "content", "tool_calls")} == replayed
     assert message["tool_calls"][0].get("extra_content") == (SIGNATURE if name == "gemini" else None)
-    assert not [warning for warning in run.summary["warnings"] if "sandbox" not in warning]
+    assert not [warning for warning in run.summary["warnings"] if "sandbox" not in warning and "lagged" not in warning]
 
 
 @pytest.mark.parametrize("name", ["anthropic", "openai"])

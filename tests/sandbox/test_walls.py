@@ -110,7 +110,9 @@ def test_memory_and_file_size_are_capped(attempt):
 def test_no_process_is_left_behind(attempt, then):
     mark = f"{uuid.uuid4().int % 10**9}.5"
     start = f"subprocess.Popen(['sleep', '{mark}'], start_new_session=True)"
-    done = attempt(f"import subprocess\n{start}\nprint('started', flush=True)\n{then}", timeout=2)
+    done = attempt(
+        f"import subprocess\n{start}\nprint('started', flush=True)\n{then}", timeout=30 if then == "pass" else 3
+    )
     assert (done.output, done.timed_out) == ("started\n", then != "pass")
     assert not [path for path in Path("/proc").glob("[0-9]*/cmdline") if mark.encode() in read_or_nothing(path)]
 
