@@ -114,7 +114,9 @@ def test_no_process_is_left_behind(attempt, then):
         f"import subprocess\n{start}\nprint('started', flush=True)\n{then}", timeout=30 if then == "pass" else 3
     )
     assert (done.output, done.timed_out) == ("started\n", then != "pass")
-    assert not [path for path in Path("/proc").glob("[0-9]*/cmdline") if mark.encode() in read_or_nothing(path)]
+    assert not [
+        path for path in Path("/proc").glob("[0-9]*/cmdline") if read_or_nothing(path) == f"sleep\0{mark}\0".encode()
+    ]
 
 
 def read_or_nothing(path):
