@@ -31,7 +31,7 @@ def _sentences(summary: Summary, pair: Comparison) -> list[str]:
             f"Its shorter wait lets {pair.faster} afford {_figure(pair.affordable_failures)} more failures in 100."
         )
     if pair.dearer and pair.worth_it_above_usd_per_hour is not None:
-        doubt = ", if its lead is real" if pair.verdict == "unclear" else ""
+        doubt = ", if its lead is real" if pair.verdict == "unclear" else ", if quality is equal" * pair.pooled
         parts.append(
             f"The price of {pair.dearer} is worth it above ${_figure(pair.worth_it_above_usd_per_hour)} an hour{doubt}."
         )
@@ -93,7 +93,7 @@ def monthly(summary: Summary) -> Table:
 
 
 def routing(summary: Summary) -> Table:
-    advice, header = summary.routing, ["Label", "Tasks", "Solved", "Against", "Extra minutes", "95% interval", "Safe"]
+    advice, header = summary.routing, ["Label", "Tasks", "First solves", "Second solves", "Extra minutes", "95% interval", "Safe"]
     if not advice:
         return Table("", header, [])
     rows = [

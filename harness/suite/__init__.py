@@ -1,6 +1,6 @@
 """Tasks on disk: finding, loading and hashing them."""
 
-from harness.suite.files import content, files_in, lay_over, remove, remove_within
+from harness.suite.files import content, files_in, lay_over, remove_within
 from harness.suite.finding import load_suite
 from harness.suite.task import Fix, Task, VerifySettings, load_task
 
@@ -13,6 +13,5 @@ __all__ = [
     "lay_over",
     "load_suite",
     "load_task",
-    "remove",
     "remove_within",
 ]
