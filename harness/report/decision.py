@@ -93,7 +93,8 @@ def monthly(summary: Summary) -> Table:
 
 
 def routing(summary: Summary) -> Table:
-    advice, header = summary.routing, ["Label", "Tasks", "First solves", "Second solves", "Extra minutes", "95% interval", "Safe"]
+    advice = summary.routing
+    header = ["Label", "Tasks", "First solves", "Second solves", "Extra minutes", "95% interval", "Safe"]
     if not advice:
         return Table("", header, [])
     rows = [
