@@ -43,8 +43,7 @@ def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) 
 
 def merged(runs: Sequence[Run]) -> tuple[RunInfo, Config, Iterator[Episode]]:
     """Several runs as one, under the first one's baseline and [user] values."""
-    runs = list({run.folder.resolve(): run for run in runs}.values())
-    if not runs:
+    if not (runs := _distinct(runs)):
         raise UsageError("There is no run to judge. Name at least one run directory.")
     info = runs[0].info.model_copy(deep=True)
     info.config.setdefault("configs", {})
@@ -59,17 +58,21 @@ def merged(runs: Sequence[Run]) -> tuple[RunInfo, Config, Iterator[Episode]]:
         info.imported_from += run.info.imported_from
         info.tasks |= run.info.tasks
         info.sandbox = "none" if run.info.sandbox == "none" else info.sandbox
-    return info, StoredConfig.model_validate(info.config), _renumbered(runs)
+    return info, StoredConfig.model_validate(info.config), (episode for _, episode in renumbered(runs))
 
 
-def _renumbered(runs: Sequence[Run]) -> Iterator[Episode]:
+def renumbered(runs: Sequence[Run]) -> Iterator[tuple[Run, Episode]]:
     """The same trial in another run is one more trial, and no replacement."""
     offset = 0
-    for run in runs:
+    for run in _distinct(runs):
         last = offset
         for episode in run.lines():
             if offset:
                 episode.trial += offset
             last = max(last, episode.trial)
-            yield episode
+            yield run, episode
         offset = last
+
+
+def _distinct(runs: Sequence[Run]) -> list[Run]:
+    return list({run.folder.resolve(): run for run in runs}.values())

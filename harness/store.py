@@ -53,10 +53,14 @@ class Run:
                     ) from None
 
     def transcript(self, episode: Episode) -> Transcript | None:
+        """None if it is missing or damaged."""
         path = (self.folder / (episode.transcript or "")).resolve()
         if not path.is_file() or not path.is_relative_to(self.folder.resolve()):
             return None
-        return Transcript.model_validate_json(path.read_bytes())
+        try:
+            return Transcript.model_validate_json(path.read_bytes())
+        except (OSError, ValidationError):
+            return None
 
 
 def _is_torn(line: bytes) -> bool:

@@ -41,7 +41,7 @@ def failure_cost(means: TaskMinutes, config: str, against: str) -> tuple[float |
 
 def tying_fix_share(means: TaskMinutes, config: str, against: str) -> float | None:
     """Of several, the nearest to the user's own."""
-    knots, scores = _profile(means, "fix_share")
+    knots, scores = profile(means, "fix_share")
     ties = _crossings(knots, scores[:, means.column(config)] - scores[:, means.column(against)], math.inf)
     return min(ties, key=lambda share: abs(share - means.user.fix_share), default=None)
 
@@ -51,7 +51,7 @@ def sensitivity(means: TaskMinutes) -> list[Sensitivity]:
     if len(means.facts.configs) < 2:
         return []
     ranges = [
-        _holds(means, key, getattr(means.user, key), *_profile(means, key), most) for key, most in ASSUMPTIONS.items()
+        _holds(means, key, getattr(means.user, key), *profile(means, key), most) for key, most in ASSUMPTIONS.items()
     ]
     if means.has_costs:
         # Scores are linear in what a dollar is worth in hours, so solve for that and turn the answer over.
@@ -69,7 +69,7 @@ def sensitivity(means: TaskMinutes) -> list[Sensitivity]:
     return ranges
 
 
-def _profile(means: TaskMinutes, key: str) -> tuple[list[float], Grid]:
+def profile(means: TaskMinutes, key: str) -> tuple[list[float], Grid]:
     """Values of one assumption, between and beyond which every score is a straight line, and the scores there."""
     user = means.user
     bends = {

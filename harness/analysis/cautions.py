@@ -1,6 +1,7 @@
 """Warnings: what was seen, why it matters and what helps."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from harness.analysis.evidence import Evidence
 from harness.analysis.lag import Lag, lag_warning
@@ -11,45 +12,59 @@ from harness.config import EndpointConfig, same_tier
 from harness.text import count, listed
 
 
-def about_run(summary: Summary, evidence: Evidence, means: TaskMinutes | None) -> Iterator[str]:
-    user = summary.user
+class Caution(NamedTuple):
+    topic: str
+    """A few words, under which a page groups the warnings of one kind."""
+    text: str
+
+
+def about_run(summary: Summary, evidence: Evidence, means: TaskMinutes | None) -> Iterator[Caution]:
+    """Those that hold whatever the [user] values are."""
     if simulated := [config.name for config in summary.configs if config.simulated]:
-        yield simulated_warning(simulated)
+        yield Caution("Simulated", simulated_warning(simulated))
     if summary.basis == "imported":
-        yield "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
+        text = "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
+        yield Caution("Imported", text)
     if means and not means.facts.has_waits:
-        yield "Waiting is left out of the minutes, as at least one configuration has no times."
+        text = "Waiting is left out of the minutes, as at least one configuration has no times."
+        yield Caution("Times missing", text)
     elif untimed := evidence.table.wait_seconds[evidence.table.outcome != "error"].isna().sum():
-        yield f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
+        text = f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
+        yield Caution("Times missing", text)
     with_turns = evidence.table[evidence.table.turns > 0]
     for config in summary.configs:
         yield from _about_gaps(config)
         yield from _about_serving(config, evidence.config.configs.get(config.name))
         rows = with_turns[with_turns.config == config.name]
         in_flight = min(evidence.config.run.concurrency, len(evidence.table))
-        yield from filter(None, [lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight)])
+        if lag := lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight):
+            yield Caution("Client-bound timing", lag)
     if means and (left_out := evidence.table.task.nunique() - summary.tasks):
-        yield f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
+        text = f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
+        yield Caution("Partial", text)
     if summary.comparisons and summary.tasks < MIN_TASKS:
-        yield f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
-    if means and user.hourly_rate_usd and not means.has_costs:
-        yield "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Set `prices`."
-    if user.triage_share + user.fix_share < user.review_share:
-        yield "An admitted failure is charged as much as a review, since these [user] values would reward giving up."
-    if evidence.sandbox == "none" and len(simulated) < len(summary.configs):
-        yield "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
+        text = f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
+        yield Caution("Too few tasks", text)
+    if evidence.info.sandbox == "none" and len(simulated) < len(summary.configs):
+        text = "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
+        yield Caution("No sandbox", text)
 
 
-def _about_gaps(config: ConfigSummary) -> Iterator[str]:
+def _about_gaps(config: ConfigSummary) -> Iterator[Caution]:
     if config.errors:
         cause = f" The last: {config.last_error}" if config.last_error else ""
-        yield f"{config.name}: {count(config.errors, 'episode')} ended in an error, and went unranked.{cause}"
+        text = f"{config.name}: {count(config.errors, 'episode')} ended in an error, and went unranked.{cause}"
+        yield Caution("Errors", text)
     if config.not_run:
-        yield f"{config.name}: partial, with {count(config.not_run, 'episode')} not run. Run again with the same --out."
+        text = (
+            f"{config.name}: partial, with {count(config.not_run, 'episode')} not run. Run again with the same --out."
+        )
+        yield Caution("Partial", text)
     if config.rank and config.cost_usd is None and config.spent_usd is not None:
-        yield (
+        yield Caution(
+            "Cost unknown",
             f"{config.name}: its cost is unknown, as part of it had no token count or no price. "
-            f"The rest came to ${config.spent_usd:.4g} in all."
+            f"The rest came to ${config.spent_usd:.4g} in all.",
         )
 
 
@@ -70,31 +85,41 @@ def about_tiers(name: str, asked: str | None, served: Mapping[str, int]) -> Iter
             )
 
 
-def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[str]:
+def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[Caution]:
     if not endpoint or endpoint.route:  # a route mixes by design, and its parts get warnings of their own
         return
-    yield from about_tiers(config.name, endpoint.tier, config.served_tiers)
+    for text in about_tiers(config.name, endpoint.tier, config.served_tiers):
+        yield Caution("Tier not served", text)
     if len(config.served_models) > 1:
-        yield f"{config.name}: more than one model or host answered ({listed(config.served_models)}). Pin one."
+        text = f"{config.name}: more than one model or host answered ({listed(config.served_models)}). Pin one."
+        yield Caution("Mixed models", text)
     if dropped := config.deviations.get("history_dropped"):
-        yield (
+        yield Caution(
+            "History cut",
             f"{config.name}: on {count(dropped, 'turn')} the prompt's token count did not grow with the history. The "
-            "server may be cutting it to a small context window, a set-up fault that makes the model look worse."
+            "server may be cutting it to a small context window, a set-up fault that makes the model look worse.",
         )
 
 
-def about_retries(means: TaskMinutes) -> Iterator[str]:
-    counted = means.user.count_retries
-    if (first := means.with_values(count_retries=not counted).first) != means.first:
-        change = "Leaving retries out of the wait" if counted else "Counting retries as waiting"
-        yield f"{change} would put {first} first, in place of {means.first}. Set `count_retries` as it is for you."
-
-
-def about_pooling(means: TaskMinutes) -> Iterator[str]:
+def about_assumptions(means: TaskMinutes) -> Iterator[Caution]:
+    """Those that other [user] values could raise or lift."""
+    user = means.user
+    if user.hourly_rate_usd and not means.has_costs:
+        text = "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Give every price."
+        yield Caution("Cost unknown", text)
+    if user.triage_share + user.fix_share < user.review_share:
+        text = "An admitted failure is charged as much as a review, since these [user] values would reward giving up."
+        yield Caution("Giving up", text)
     for group in means.groups:
-        yield (
+        yield Caution(
+            "Equal quality assumed",
             f"{listed(group)} share their outcomes, as `same_model_as` declares, so waiting decides between them. "
-            "A small run cannot test that their quality is equal."
+            "A small run cannot test that their quality is equal.",
         )
     for group in means.refuted:
-        yield f"`same_model_as` was dropped for {listed(group)}: their outcomes differ by more than chance."
+        text = f"`same_model_as` was dropped for {listed(group)}: their outcomes differ by more than chance."
+        yield Caution("Quality differs", text)
+    if (first := means.with_values(count_retries=not user.count_retries).first) != means.first:
+        change = "Leaving retries out of the wait" if user.count_retries else "Counting retries as waiting"
+        text = f"{change} would put {first} first, in place of {means.first}. Set `count_retries` as it is for you."
+        yield Caution("Retries", text)

@@ -13,13 +13,18 @@ from harness.analysis.usertime import Grid, TaskMinutes
 from harness.config import Config
 
 
-def with_pooling(means: TaskMinutes, config: Config) -> TaskMinutes:
-    """Pool the groups that same_model_as declares, unless their outcomes say otherwise."""
+def declared_groups(config: Config, names: list[str]) -> list[list[str]]:
+    """Those among `names` that same_model_as joins, directly or through another."""
     groups = [{name} for name in config.configs]
     for name, endpoint in config.configs.items():
         joined = [group for group in groups if group & {name, endpoint.same_model_as}]
         groups = [group for group in groups if group not in joined] + [set().union(*joined)]
-    declared = [ranked for group in groups if len(ranked := sorted(group & set(means.facts.configs))) > 1]
+    return [ranked for group in groups if len(ranked := sorted(group & set(names))) > 1]
+
+
+def with_pooling(means: TaskMinutes, config: Config) -> TaskMinutes:
+    """Pool the groups that same_model_as declares, unless their outcomes say otherwise."""
+    declared = declared_groups(config, means.facts.configs)
     # No floor here: dropping the assumption too readily costs only precision.
     refuted = [
         group
@@ -45,10 +50,7 @@ def _gap(means: TaskMinutes, grid: Grid, config: str, against: str) -> Mean:
     looks = 2 if _together([*means.groups, *means.refuted], config, against) else 1
     if _together(means.groups, config, against):
         return Mean.of(values, looks=looks)
-    # Where tasks differ in size, the failures that a run met may by luck be on the small ones.
-    failures = Mean.of(means.difference(means.facts.solved, config, against))
-    as_if_typical = failures.variance * float(np.mean(means.failure_costs**2)) if means.sizes_vary else 0
-    return Mean.of(values, means.floor, looks, as_if_typical)
+    return means.mean(values, means.difference(means.facts.solved, config, against), looks=looks)
 
 
 def verdicts(gaps: list[Mean], margin: float | None) -> list[Verdict]:

@@ -14,6 +14,7 @@ import pandas as pd
 
 from harness.analysis.lag import Lag
 from harness.analysis.summary import Basis
+from harness.bundled import tool_name
 from harness.config import Config
 from harness.records import Episode, Outcome, RunInfo, TaskInfo, Turn
 
@@ -46,8 +47,9 @@ class Row(NamedTuple):
     output_seconds: float = 0
     lag: Lag = Lag()
     ttfts: Sequence[float] = ()
+    rates: Sequence[float] = ()
     tallies: tuple[tuple[tuple[str, str], int], ...] = ()
-    """Counts of faults, flags, tiers, models, deviations and a route's parts, by kind and name."""
+    """Counts of faults, flags, tiers, models, deviations and a route's parts, and of each fault's tools."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Evidence:
     """Episodes for each configuration."""
     spent_usd: Mapping[str, float]
     measured_at: datetime | None
-    sandbox: str | None
+    info: RunInfo
     basis: Basis
 
 
@@ -90,7 +92,7 @@ def gather(episodes: Iterable[Episode], config: Config, info: RunInfo) -> Eviden
     table = pd.DataFrame({name: pd.Series(list(map(itemgetter(at), ordered))) for at, name in enumerate(Row._fields)})
     table = table.astype(dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds"), float))
     basis: Basis = "imported" if info.imported_from else "measured"
-    return Evidence(table, config, names, len(info.tasks) * config.run.trials, spent, latest, info.sandbox, basis)
+    return Evidence(table, config, names, len(info.tasks) * config.run.trials, spent, latest, info, basis)
 
 
 def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
@@ -120,6 +122,7 @@ def _with_turns(row: Row, turns: list[Turn]) -> Row:
     tallies: Counter[tuple[str, str]] = Counter(("fault", fault.value) for fault in faults)
     for turn in turns:
         tallies.update(("deviation", name) for name in turn.deviations)
+        tallies.update((call.fault.value, tool_name(call.name)) for call in turn.calls if call.fault)
         tallies.update(("flag", flag) for call in turn.calls for flag in call.flags)
         if not turn.cut:
             tallies["tier", turn.served_tier or "unknown"] += 1
@@ -141,5 +144,6 @@ def _with_turns(row: Row, turns: list[Turn]) -> Row:
         output_seconds=sum(turn.seconds for turn in counted),
         lag=Lag.of(turns),
         ttfts=array("d", (turn.ttft_seconds for turn in turns if turn.ttft_seconds is not None)),
+        rates=array("d", (turn.tokens_per_second for turn in turns if turn.tokens_per_second)),
         tallies=tuple(tallies.items()),
     )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.evidence import Evidence
-from harness.analysis.statistics import Mean
+from harness.analysis.statistics import percentiles
 from harness.analysis.summary import ConfigSummary, Minutes
 from harness.analysis.usertime import Facts, Grid, TaskMinutes
 
@@ -45,8 +45,7 @@ def add_minutes(figures: ConfigSummary, means: TaskMinutes) -> None:
     def mean(grid: Grid) -> float:
         return float(grid[:, column].mean())
 
-    # The same floor as a comparison has, since a small run may have met no failure at all.
-    interval = Mean.of(means.minutes[:, column], means.floor).interval
+    interval = means.mean(means.minutes[:, column], facts.solved[:, column]).interval
     figures.user_minutes, figures.high, figures.ranked_minutes = interval.value, interval.high, mean(means.ranked)
     figures.low = None if interval.low is None else max(interval.low, 0)
     figures.minutes = Minutes(
@@ -88,8 +87,9 @@ def _add_turns(figures: ConfigSummary, rows: pd.DataFrame) -> None:
     figures.tokens_per_second = _ratio(rows.streamed_tokens.sum(), rows.stream_seconds.sum())
     figures.rated_turn_share = _ratio(rows.rated_turns.sum(), rows.turns.sum())
     figures.effective_tokens_per_second = _ratio(rows.output_tokens.sum(), rows.output_seconds.sum())
-    ttfts = np.concatenate([[], *rows.ttfts])
-    figures.ttft_seconds = float(np.median(ttfts)) if len(ttfts) else None
+    figures.ttft_percentiles = percentiles(np.concatenate([[], *rows.ttfts]))
+    figures.ttft_seconds = figures.ttft_percentiles.p50 if figures.ttft_percentiles else None
+    figures.tokens_per_second_percentiles = percentiles(np.concatenate([[], *rows.rates]))
     tallies: Counter[tuple[str, str]] = Counter()
     for episode in rows.tallies:
         tallies.update(dict(episode))
@@ -97,6 +97,10 @@ def _add_turns(figures: ConfigSummary, rows: pd.DataFrame) -> None:
         {name: count for (kind, name), count in tallies.most_common() if kind == wanted}
         for wanted in ("fault", "flag", "tier", "model", "deviation", "by")
     )
+    figures.faults_by_tool = {
+        fault: {tool: count for (kind, tool), count in tallies.most_common() if kind == fault}
+        for fault in figures.faults
+    }
 
 
 def _ratio(part: float, whole: float) -> float | None:

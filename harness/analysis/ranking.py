@@ -1,9 +1,10 @@
 """Putting a summary together."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from harness.analysis import cautions
 from harness.analysis.breakeven import sensitivity
+from harness.analysis.cautions import Caution
 from harness.analysis.comparisons import compare, differences, verdicts, with_pooling
 from harness.analysis.evidence import Evidence
 from harness.analysis.figures import config_figures
@@ -14,15 +15,30 @@ from harness.analysis.verdict import leaders, verdict_sentence
 from harness.config import User
 
 
-def summarise(evidence: Evidence, user: User) -> Summary:
+@dataclass(frozen=True)
+class Judgement:
+    """A summary, and what it was made from."""
+
+    summary: Summary
+    means: TaskMinutes | None
+    evidence: Evidence | None
+    """None for bare numbers."""
+    about_run: list[Caution]
+    about_assumptions: list[Caution]
+
+    def __post_init__(self) -> None:
+        self.summary.verdict = verdict_sentence(self.summary)
+        self.summary.warnings = [caution.text for caution in (*self.about_run, *self.about_assumptions)]
+
+
+def judge(evidence: Evidence, user: User) -> Judgement:
     table, order = evidence.table, evidence.names
     facts = Facts.of(table[table.outcome != "error"]) if len(table) else None
     means, comparisons, warnings = None, [], []
     if facts:
         means = with_pooling(TaskMinutes(facts, user), evidence.config)
         comparisons = compare(means, order)
-        warnings = [*cautions.about_pooling(means), *cautions.about_retries(means)]
-        warnings += _weigh_errors(comparisons, evidence, means)
+        warnings = [*cautions.about_assumptions(means), *_weigh_errors(comparisons, evidence, means)]
     rows = dict(list(table.groupby("config")))
     configs = ranked([config_figures(name, rows.get(name, table[:0]), evidence, means) for name in order])
     front = leaders(configs, comparisons)
@@ -44,9 +60,7 @@ def summarise(evidence: Evidence, user: User) -> Summary:
         sensitivity=sensitivity(means) if means else [],
         routing=routing_advice(means, evidence) if means else None,
     )
-    summary.verdict = verdict_sentence(summary)
-    summary.warnings = [*cautions.about_run(summary, evidence, means), *warnings]
-    return summary
+    return Judgement(summary, means, evidence, list(cautions.about_run(summary, evidence, means)), warnings)
 
 
 def ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
@@ -58,13 +72,18 @@ def ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
     return sorted(configs, key=lambda config: config.rank or len(configs) + 1)
 
 
-def _weigh_errors(comparisons: list[Comparison], evidence: Evidence, means: TaskMinutes) -> list[str]:
-    """Long, failing episodes meet more errors, so leaving errors out can flatter a configuration."""
-    table = evidence.table[evidence.table.config.isin(means.facts.configs)]
+def errors_as_failures(evidence: Evidence, configs: list[str]) -> Facts | None:
+    """None if these configurations have no errors."""
+    table = evidence.table[evidence.table.config.isin(configs)]
     if not (is_error := table.outcome == "error").any():
+        return None
+    return Facts.of(table.assign(cost_usd=table.cost_usd.mask(is_error & table.cost_usd.isna(), 0)))
+
+
+def _weigh_errors(comparisons: list[Comparison], evidence: Evidence, means: TaskMinutes) -> list[Caution]:
+    """Long, failing episodes meet more errors, so leaving errors out can flatter a configuration."""
+    if not (facts := errors_as_failures(evidence, means.facts.configs)):
         return []
-    facts = Facts.of(table.assign(cost_usd=table.cost_usd.mask(is_error & table.cost_usd.isna(), 0)))
-    assert facts
     harsh, warnings = TaskMinutes(facts, means.user), []
     if (first := replace(harsh, groups=means.groups).first) != means.first:
         warnings.append(f"Counting errors as failures would put {first} first, in place of {means.first}.")
@@ -79,4 +98,4 @@ def _weigh_errors(comparisons: list[Comparison], evidence: Evidence, means: Task
                 f"Counting errors as failures would change the verdict on {comparison.config} against "
                 f"{comparison.against}, so it is unclear until those episodes are run again."
             )
-    return warnings
+    return [Caution("Errors", text) for text in warnings]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
-from harness.analysis.summary import Interval
+from harness.analysis.summary import Interval, Percentiles
 
 ALPHA = 0.05
 POWER = 0.8
@@ -66,6 +66,12 @@ class Mean:
 
 def quantile(probability: float, tasks: int) -> float:
     return float(stdtrit(tasks - 1, probability))
+
+
+def percentiles(values: NDArray[np.float64]) -> Percentiles | None:
+    if not len(values):
+        return None
+    return Percentiles(**{key: float(np.percentile(values, int(key[1:]))) for key in Percentiles.model_fields})
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:

@@ -21,6 +21,18 @@ class Minutes(BaseModel):
     fixing: float
 
 
+class Percentiles(BaseModel):
+    """Over turns."""
+
+    p1: float
+    p10: float
+    p25: float
+    p50: float
+    p75: float
+    p90: float
+    p99: float
+
+
 class ConfigSummary(BaseModel):
     name: str
     simulated: bool = False
@@ -50,10 +62,14 @@ class ConfigSummary(BaseModel):
     calls: int = 0
     valid_call_rate: float | None = None
     faults: dict[str, int] = {}
+    faults_by_tool: dict[str, dict[str, int]] = {}
+    """For each kind of fault, its count on each tool. Names that are no tool's count as `other`."""
     flags: dict[str, int] = {}
     ttft_seconds: float | None = None
     """The median."""
+    ttft_percentiles: Percentiles | None = None
     tokens_per_second: float | None = None
+    tokens_per_second_percentiles: Percentiles | None = None
     rated_turn_share: float | None = None
     """The share of turns that have a tokens_per_second."""
     effective_tokens_per_second: float | None = None

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from harness.analysis.statistics import Mean
 from harness.config import User
 
 Grid = NDArray[np.float64]
+Rows = slice | NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,6 @@ class Facts:
         return not np.isnan(self.wait_seconds).all(axis=0).any()
 
 
-def variance_floor(failure_costs: Grid) -> float:
-    """Failures are rare and cluster by task, so a small run can show none of the variance that they cause."""
-    return 2 * float(failure_costs.mean()) ** 2
-
-
 @dataclass(frozen=True)
 class TaskMinutes:
     """What those facts cost this user."""
@@ -116,9 +113,15 @@ class TaskMinutes:
     def failure_minutes(self) -> float:
         return float(self.failure_costs.mean())
 
-    @property
-    def floor(self) -> float:
-        return variance_floor(self.failure_costs)
+    def mean(self, minutes: Grid, solved: Grid, rows: Rows = slice(None), looks: int = 1) -> Mean:
+        """Of minutes that depend on `solved`, with room for the failures that a small run did not meet.
+
+        Failures are rare and cluster by task, so a run can show none of the variance that they cause. And where tasks
+        differ in size, those that it met may by luck be on the small ones.
+        """
+        costs = self.failure_costs[rows]
+        as_if_typical = Mean.of(solved[rows]).variance * float(np.mean(costs**2)) if self.sizes_vary else 0
+        return Mean.of(minutes[rows], 2 * float(costs.mean()) ** 2, looks, as_if_typical)
 
     @cached_property
     def wait(self) -> Grid:

@@ -45,7 +45,8 @@ def _contest(summary: Summary, first: str, second: str) -> str:
         low, high = sorted((sign * pair.low, sign * pair.high))
         lead += f" (95% interval {low:.{digits}f} to {high:.{digits}f})"
     if summary.winner:
-        condition = ", if quality is equal" if pair.pooled else ""
+        is_assumed = any(one.pooled and first in (one.config, one.against) for one in summary.comparisons)
+        condition = ", if quality is equal" if is_assumed else ""
         return f"The winner is {first}{condition}: it beats {second} by {lead}"
     rivals = [_between(summary.comparisons, first, name) for name in summary.leaders[1:]]
     if all(rival.verdict == "equivalent" for rival in rivals):

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from harness.analysis.breakeven import sensitivity
+from harness.analysis.cautions import Caution, about_assumptions
 from harness.analysis.comparisons import compare
 from harness.analysis.figures import add_minutes
-from harness.analysis.ranking import ranked
+from harness.analysis.ranking import Judgement, ranked
 from harness.analysis.summary import ConfigSummary, Summary
 from harness.analysis.usertime import Facts, Grid, TaskMinutes
-from harness.analysis.verdict import leaders, verdict_sentence
+from harness.analysis.verdict import leaders
 from harness.config import Retiming, Scenario
 from harness.records import Episode, Turn
 
 
-def summarise_scenario(scenario: Scenario) -> Summary:
+def judge_scenario(scenario: Scenario) -> Judgement:
     guesses, names = list(scenario.configs.values()), list(scenario.configs)
 
     def row(values: Iterable[float | None]) -> Grid:
@@ -54,15 +55,12 @@ def summarise_scenario(scenario: Scenario) -> Summary:
         tasks=1,
         by_hand_minutes=means.by_hand,
         user=scenario.user,
-        warnings=["Nothing here was measured: it follows from the numbers given."],
         configs=configs,
         comparisons=comparisons,
         sensitivity=sensitivity(means),
     )
-    if scenario.user.hourly_rate_usd and not means.has_costs:
-        summary.warnings.append("`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out.")
-    summary.verdict = verdict_sentence(summary)
-    return summary
+    unmeasured = Caution("What if", "Nothing here was measured: it follows from the numbers given.")
+    return Judgement(summary, means, None, [unmeasured], list(about_assumptions(means)))
 
 
 def retimed(

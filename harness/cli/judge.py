@@ -6,24 +6,25 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.cli.options import TEMPLATES, out_option, parse_settings, settings_option
-from harness.errors import Exit, UsageError, suggest
-from harness.text import printable
+from harness.cli.options import TEMPLATES, out_option, parse_settings, settings_option, transcripts_option
+from harness.cli.output import report_on, show
+from harness.errors import UsageError, suggest
 
 if TYPE_CHECKING:
-    from harness.analysis import Summary
+    from harness.analysis import Judgement
 
 
 @click.command()
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @out_option("Where the reports go. Default: DIR itself, or a new reports/TIMESTAMP for several.")
 @settings_option("KEY=VALUE", "Replace a [user] value.")
-def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...]) -> None:
+@transcripts_option
+def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], transcripts: bool) -> None:
     """Judge stored runs again, under other [user] values."""
-    from harness.api import new_folder, rank
+    from harness.api import new_folder
 
-    summary = rank(folders, **parse_settings(settings))
-    sys.exit(show(summary, out or (folders[0] if len(folders) == 1 else new_folder())))
+    out = out or (folders[0] if len(folders) == 1 else new_folder())
+    sys.exit(report_on(folders, out, parse_settings(settings), transcripts))
 
 
 @click.command("import")
@@ -42,12 +43,11 @@ def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...
 @settings_option("KEY=VALUE", "Set a [user] value.")
 def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], **options: Any) -> None:
     """Rank results made elsewhere: a CSV or JSONL table, Harbor or Terminal-Bench results, or Inspect logs."""
-    from harness.api import rank
     from harness.config import User
     from harness.foreign import ImportOptions, import_results
 
     import_results(sources, out, ImportOptions(user=User().with_values(parse_settings(settings), "--set"), **options))
-    sys.exit(show(rank(out), out))
+    sys.exit(report_on([out], out))
 
 
 @click.command()
@@ -86,8 +86,8 @@ def _sorted_out(values: dict[str, str]) -> tuple[dict[str, str], dict[str, dict[
     return user, tables
 
 
-def _scenario(source: Path | None, values: dict[str, str]) -> "Summary":
-    from harness.analysis.whatif import summarise_scenario
+def _scenario(source: Path | None, values: dict[str, str]) -> "Judgement":
+    from harness.analysis.whatif import judge_scenario
     from harness.config import Scenario, User
     from harness.userfiles import read_toml, validate
 
@@ -102,14 +102,15 @@ def _scenario(source: Path | None, values: dict[str, str]) -> "Summary":
     ):
         known, base = {}, base.model_copy(update={"user": User()})
     configs = {name: known.get(name, {}) | shared | tables.get(name, {}) for name in known | tables}
-    return summarise_scenario(
+    return judge_scenario(
         validate(Scenario, {"user": base.user.with_values(user, "--set"), "configs": configs}, "--set")
     )
 
 
-def _projection(folder: Path, values: dict[str, str]) -> "Summary":
-    from harness.api import project
+def _projection(folder: Path, values: dict[str, str]) -> "Judgement":
     from harness.config import Retiming
+    from harness.judging import project
+    from harness.store import open_run
     from harness.userfiles import validate
 
     user, tables = _sorted_out(values)
@@ -117,16 +118,4 @@ def _projection(folder: Path, values: dict[str, str]) -> "Summary":
     if not (shared or tables):
         raise UsageError("Say what to change, as in --set NAME.tokens_per_second=500 or --set ttft_seconds=0.2.")
     changes = {name: validate(Retiming, shared | table, "--set") for name, table in tables.items()}
-    return project(folder, changes, validate(Retiming, shared, "--set") if shared else None, user)
-
-
-def show(summary: "Summary", out: Path | None) -> Exit:
-    from harness.report import print_summary, write_reports
-
-    if out:
-        write_reports(summary, out)
-    print_summary(summary)
-    if out:
-        click.echo(printable(f"Report: {out / 'report.html'}"))
-    # An import's gaps are the source's, and nothing here could fill them.
-    return Exit.DONE if summary.complete or (summary.basis == "imported" and summary.tasks) else Exit.INCOMPLETE
+    return project(open_run(folder), changes, validate(Retiming, shared, "--set") if shared else None, user)

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from harness.cli.judge import show
 from harness.cli.options import (
     TEMPLATES,
     config_argument,
     out_option,
     selected_config,
     selection_options,
+    transcripts_option,
 )
+from harness.cli.output import report_on
 from harness.errors import UsageError
 from harness.text import printable
 
@@ -43,13 +44,14 @@ def init(config: Path) -> None:
 @config_argument
 @out_option("The run directory; an existing one is resumed. Default: a new reports/TIMESTAMP.")
 @selection_options
-def run(config: Path, out: Path | None, **flags: tuple[str, ...]) -> None:
+@transcripts_option
+def run(config: Path, out: Path | None, transcripts: bool, **flags: tuple[str, ...]) -> None:
     """Run the tasks on each configuration, then rank and report."""
-    _measure(config, out, flags)
+    _measure(config, out, flags, transcripts)
 
 
-def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]]) -> None:
-    from harness.api import new_folder, rank
+def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]], transcripts: bool = True) -> None:
+    from harness.api import new_folder
 
     config, out = selected_config(path, flags), out or new_folder()
 
@@ -61,7 +63,7 @@ def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]]) ->
             execute(config, path.parent, out, display)
     except KeyboardInterrupt:
         if (out / "run.json").exists():
-            show(rank(out), out)
+            report_on([out], out, transcripts=transcripts)
             click.echo(printable(f"To go on, run the same command with --out {out}"), err=True)
         raise
-    sys.exit(show(rank(out), out))
+    sys.exit(report_on([out], out, transcripts=transcripts))

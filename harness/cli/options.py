@@ -15,6 +15,13 @@ Command = Callable[..., None]
 
 TEMPLATES = Path(__file__).with_name("templates")
 config_argument = click.argument("config", type=click.Path(path_type=Path), default="breakeven.toml")
+transcripts_option = click.option(
+    "--no-transcripts",
+    "transcripts",
+    flag_value=False,
+    default=True,
+    help="Leave code, prompts and the models' text out of report.html, for sharing.",
+)
 _SELECTORS = {
     ("--task", "name"): "Only tasks with this name; * matches anything.",
     ("--kind", "kind"): "Only tasks of this kind.",

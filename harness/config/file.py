@@ -85,6 +85,10 @@ class Config(Settings):
         """The configurations that are not routes."""
         return {name: config for name, config in self.configs.items() if not config.route}
 
+    @property
+    def routes(self) -> list[str]:
+        return [name for name, config in self.configs.items() if config.route]
+
     def parts_of(self, name: str) -> list[str]:
         """The configurations whose endpoints this one uses."""
         route = self.configs[name].route

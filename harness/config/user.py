@@ -41,5 +41,7 @@ class User(Settings):
                 object.__setattr__(self, key, value)
 
     def with_values(self, values: Mapping[str, Any], source: str) -> "User":
+        """The word `none` unsets a key."""
+        values = {key: None if str(value).lower() == "none" else value for key, value in values.items()}
         changes = validate(User, values, source).model_dump(exclude_unset=True)
         return User(**{**self.model_dump(), **PRESETS.get(changes.get("preset") or "", {}), **changes})

@@ -1,28 +1,38 @@
-"""report.html: one file that needs no network."""
+"""report.html."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from collections.abc import Sequence
+from functools import partial
 
-from harness.analysis import Summary
-from harness.report import tables
+from harness.analysis import Judgement
+from harness.report import decision, tables
+from harness.report.grid import grid_data, listed_episodes
+from harness.report.inputs import page_inputs
+from harness.report.pages import render_page
+from harness.report.provenance import provenance
 from harness.report.sections import sections
-from harness.text import printable
+from harness.report.stories import pack
+from harness.store import Run
+
+MAX_BYTES = 9_800_000
 
 
-def _finalize(value: object) -> object:
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
-def templates() -> Environment:
-    return Environment(
-        loader=PackageLoader("harness.report"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
+def render_html(judgement: Judgement, runs: Sequence[Run], transcripts: bool) -> str:
+    summary, evidence = judgement.summary, judgement.evidence
+    episodes = listed_episodes(evidence) if evidence and runs and len(evidence.table) else None
+    page = partial(
+        render_page,
+        "report.html",
+        summary.simulated,
+        summary=summary,
+        sections=sections(summary),
+        endpoints=tables.endpoints(summary).without_unknown_columns(),
+        reliability=decision.reliability(summary).without_unknown_columns(),
+        provenance=provenance(summary, evidence) if evidence else [],
+        inputs=page_inputs(judgement),
+        grid=grid_data(episodes, evidence) if evidence and episodes is not None else None,
     )
-
-
-def render_html(summary: Summary) -> str:
-    longest = max(summary.by_hand_minutes, *(config.user_minutes or 0 for config in summary.configs))
-    return (
-        templates()
-        .get_template("report.html")
-        .render(summary=summary, sections=sections(summary), tables=tables, longest=longest)
-    )
+    bare = page(stories=None)
+    if episodes is None:
+        return bare
+    keys = list(zip(episodes.config, episodes.task, episodes.trial, strict=True))
+    return page(stories=pack(keys, runs, transcripts, MAX_BYTES - len(bare.encode())))

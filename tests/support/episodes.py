@@ -1,6 +1,6 @@
 """Made-up episodes, for testing the analysis and the reports."""
 
-from harness.analysis import gather, summarise
+from harness import analysis
 from harness.config import Config
 from harness.records import Episode, RunInfo, TaskInfo
 
@@ -26,9 +26,13 @@ def evidence_for(episodes, configs=None, baseline=None):
         )
         for one in episodes
     }
-    return gather(episodes, config, RunInfo(started_at=0, config={}, tasks=tasks, versions={}))
+    return analysis.gather(episodes, config, RunInfo(started_at=0, config={}, tasks=tasks, versions={}))
+
+
+def judgement_of(episodes, configs=None, baseline=None, **user):
+    evidence = evidence_for(episodes, configs, baseline)
+    return analysis.judge(evidence, evidence.config.user.with_values(user, "test"))
 
 
 def judge(episodes, configs=None, baseline=None, **user):
-    evidence = evidence_for(episodes, configs, baseline)
-    return summarise(evidence, evidence.config.user.with_values(user, "test"))
+    return judgement_of(episodes, configs, baseline, **user).summary

@@ -1,0 +1,51 @@
+// Building the page. A string always becomes a text node, so nothing in a run can become markup.
+
+const byId = (id) => document.getElementById(id);
+const readData = (name) => JSON.parse(byId(`data-${name}`)?.textContent ?? "null");
+
+function fill(parent, ...children) {
+  const nodes = children.flat(Infinity).filter((child) => child || child === 0);
+  parent.replaceChildren(...nodes.map((child) => (child instanceof Node ? child : printable(String(child)))));
+  return parent;
+}
+
+/** `name` is a tag with any classes, as in "td.words". A function among the attributes listens for that event. */
+function el(name, attributes = {}, ...children) {
+  const [tag, ...classes] = name.split("."), element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(key, value);
+    else if (value !== false && value !== null) element.setAttribute(key, value === true ? "" : printable(String(value)));
+  }
+  return fill(element, children);
+}
+
+/** Backticks mark a setting's name. */
+const withCode = (text) => text.split(/`([a-z_]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+
+function tableOf({ title, header, rows, words = [0], notes = [] }) {
+  const cell = (tag, attributes) => (content, at) => el(words.includes(at) ? `${tag}.words` : tag, attributes, content);
+  const table = el("table", {},
+    el("thead", {}, el("tr", {}, header.map(cell("th", { scope: "col" })))),
+    el("tbody", {}, rows.map((row) => el("tr", {}, row.map(cell("td", {}))))));
+  return [
+    rows.length > 0 && el("div.scroll", { tabindex: 0, role: "group", "aria-label": title }, table),
+    notes.map((note) => el(rows.length ? "p.soft" : "p", {}, note)),
+  ];
+}
+
+/** Fills a section's body, or hides the section when there is nothing to put in it. */
+function showSection(id, content) {
+  byId(id).hidden = !content;
+  if (content) fill(byId(id).querySelector(".body"), content);
+}
+
+// Paper has no way to open what is folded.
+let foldedForScreen = [];
+addEventListener("beforeprint", () => {
+  foldedForScreen = [...document.querySelectorAll("details.on-paper:not([open])")];
+  for (const details of foldedForScreen) details.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const details of foldedForScreen) details.open = false;
+});

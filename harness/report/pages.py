@@ -1,0 +1,32 @@
+"""HTML pages that need no network: their templates, and the data, scripts and styles that go inside them."""
+
+from importlib.resources import files
+
+import orjson
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from harness.text import printable
+
+
+def render_page(template: str, simulated: bool, **values: object) -> str:
+    pages = Environment(
+        loader=PackageLoader("harness.report"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
+    )
+    pages.globals |= {"data": _data, "inline": _inline, "plotly": Markup(get_plotlyjs()), "simulated": simulated}
+    return pages.get_template(template).render(values)
+
+
+def _finalize(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _data(name: str, value: object) -> Markup:
+    """NaN becomes null. With no `<` in it, nothing in the data can end its element."""
+    text = orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c")
+    return Markup(f'<script type="application/json" id="data-{name}">{text}</script>')
+
+
+def _inline(*names: str) -> Markup:
+    return Markup("\n".join((files("harness.report") / "page" / name).read_text(encoding="utf-8") for name in names))
