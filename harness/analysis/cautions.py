@@ -20,7 +20,8 @@ class Caution(NamedTuple):
 
 def about_run(summary: Summary, evidence: Evidence, means: TaskMinutes | None) -> Iterator[Caution]:
     """Those that hold whatever the [user] values are."""
-    if simulated := [config.name for config in summary.configs if config.simulated]:
+    configs = list(map(summary.config, evidence.names))
+    if simulated := [config.name for config in configs if config.simulated]:
         yield Caution("Simulated", simulated_warning(simulated))
     if summary.basis == "imported":
         text = "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
@@ -32,7 +33,7 @@ def about_run(summary: Summary, evidence: Evidence, means: TaskMinutes | None) -
         text = f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
         yield Caution("Times missing", text)
     with_turns = evidence.table[evidence.table.turns > 0]
-    for config in summary.configs:
+    for config in configs:
         yield from _about_gaps(config)
         yield from _about_serving(config, evidence.config.configs.get(config.name))
         rows = with_turns[with_turns.config == config.name]

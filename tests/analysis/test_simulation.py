@@ -91,3 +91,15 @@ def test_as_many_tasks_as_an_unclear_verdict_asks_for_do_settle_it():
     needed = type(gap)(gap.value, gap.variance, 10, gap.floor).tasks_to_show(gap.value, 0.05)
     found = [judged(simulated(rng, np.tile(chances, (needed, 1)), [60, 60], [30], 3)) for _ in range(RUNS)]
     assert 0.72 <= found.count(["worse"]) / RUNS <= 0.88
+
+
+@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize(("tasks", "trials"), [(10, 1), (24, 3), (200, 1)])
+def test_a_configuration_s_own_interval_covers_the_truth_nine_times_in_ten(world, tasks, trials):
+    rng, covered = np.random.default_rng(5), 0
+    truth = 1 + 0.5 + np.mean(HANDS["uneven"]) * (0.25 + WORLDS[world](np.linspace(0, 1, 100_001))[1].mean())
+    for _ in range(RUNS):
+        means = simulated(rng, WORLDS[world](rng.random((tasks, 1)))[1], [30], HANDS["uneven"], trials)
+        interval = means.mean(means.minutes[:, 0], means.facts.solved[:, 0]).interval
+        covered += interval.low <= truth <= interval.high
+    assert covered / RUNS >= 0.9

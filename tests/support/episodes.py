@@ -1,8 +1,14 @@
 """Made-up episodes, for testing the analysis and the reports."""
 
+import random
+from contextlib import closing
+from itertools import product
+from pathlib import Path
+
 from harness import analysis
 from harness.config import Config
-from harness.records import Episode, RunInfo, TaskInfo
+from harness.records import Episode, Fault, RunInfo, TaskInfo, ToolCall, Turn
+from harness.store import RunWriter
 
 
 def episode(config, task, outcome="solved", wait_seconds=60, trial=1, **more):
@@ -15,18 +21,59 @@ def series(config, outcomes, wait_seconds=60, **more):
     return [episode(config, task, words[letter], wait_seconds, **more) for task, letter in enumerate(outcomes)]
 
 
-def evidence_for(episodes, configs=None, baseline=None):
-    tables = {
+def info_for(episodes, configs=None, baseline=None, started_at=0, **tables):
+    endpoints = {
         one.config: {"api": "openai-chat", "model": "m"} | (configs or {}).get(one.config, {}) for one in episodes
     }
-    config = Config(configs=tables, run={"trials": max(one.trial for one in episodes), "baseline": baseline})
+    run = {"trials": max(one.trial for one in episodes), "baseline": baseline}
     tasks = {
         one.task: TaskInfo(
             hash="", kind=one.kind or "other", difficulty=one.difficulty or "routine", hand_minutes=one.hand_minutes
         )
         for one in episodes
     }
-    return analysis.gather(episodes, config, RunInfo(started_at=0, config={}, tasks=tasks, versions={}))
+    return RunInfo(started_at=started_at, config={"configs": endpoints, "run": run, **tables}, tasks=tasks, versions={})
+
+
+def evidence_for(episodes, configs=None, baseline=None):
+    info = info_for(episodes, configs, baseline)
+    return analysis.gather(episodes, Config(**info.config), info)
+
+
+def store(folder, episodes, **settings):
+    with closing(RunWriter(Path(folder))) as writer:
+        writer.fill(info_for(episodes, **settings), (one.model_dump_json().encode() + b"\n" for one in episodes))
+    return Path(folder)
+
+
+def random_episodes(seed, configs=3, tasks=24, trials=2, errors=0.0, priced=True):
+    """The later a configuration, the faster it is and the more it fails."""
+    rng = random.Random(seed)
+    labels = [
+        {
+            "hand_minutes": rng.choice([None, rng.uniform(5, 120), rng.uniform(5, 120)]),
+            "kind": rng.choice(["bugfix", "feature"]),
+            "difficulty": rng.choice(["routine", "hard"]),
+        }
+        for _ in range(tasks)
+    ]
+    episodes = []
+    for config, task, trial in product(range(configs), range(tasks), range(1, trials + 1)):
+        failing, rate = 0.05 + 0.5 * (config / configs) ** 2, 60 * (1 + config) * rng.uniform(0.8, 1.2)
+        outcome = rng.choices(
+            ["solved", "silent", "admitted", "error"], [1 - failing, failing / 2, failing / 2, errors]
+        )
+        call = ToolCall(name="edit_file", fault=rng.choice(list(Fault)) if rng.random() < failing else None)
+        timing = {"streamed_tokens": rate, "stream_seconds": 1, "tokens_per_second": rate, "ttft_seconds": rng.random()}
+        more = {
+            "retry_seconds": rng.choice([0, 0, rng.uniform(0, 200 * config)]),
+            "cost_usd": rng.uniform(0.1, 2) / (1 + config) if priced or config else None,
+            "files_changed": rng.choice([0, 1, 1]),
+            "turns": [Turn(seconds=2, calls=[call], **timing)],
+        }
+        wait = rng.uniform(100, 400) / (1 + config)
+        episodes.append(episode(f"c{config}", task, outcome[0], wait, trial, **more, **labels[task]))
+    return episodes
 
 
 def judgement_of(episodes, configs=None, baseline=None, **user):

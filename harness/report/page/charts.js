@@ -101,7 +101,7 @@ function mistakeChart({ summary, curve }, ranked, look) {
         marks("First place changes", leads, { symbol: "circle-open", size: 15, color: colour("text"), line: { width: 2.5 } }),
       ],
       layout: {
-        xaxis: axis("What one silent failure costs you, in minutes"),
+        xaxis: axis("Minutes lost to a failure of average size"),
         yaxis: axis(`Your minutes a task${countsMoney(summary) ? ", with money" : ""}`),
         shapes: now.map((x) => ({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: { color: colour("soft"), width: 1, dash: "dot" } })),
         annotations: now.map((x) => ({ x, y: 1, yref: "paper", yanchor: "top", xanchor: "right", text: `You: ${figure(x)} min`, showarrow: false })),
@@ -156,9 +156,8 @@ function spreadChart(id, summary, key, title, look) {
 }
 
 function faultChart(configs, look) {
-  const cells = configs.flatMap((config) => Object.entries(config.faults_by_tool).flatMap(([kind, tools]) => Object.keys(tools).map((tool) => `${kind} ${tool}`)));
-  const pairs = [...new Set(cells)].sort().map((cell) => cell.split(" ")), kinds = [...new Set(pairs.map(([kind]) => kind))];
-  if (!pairs.length) return null;
+  const kinds = [...new Set(configs.flatMap((config) => Object.keys(config.faults)))].sort();
+  if (!kinds.length) return null;
   chart(canvas("faults"), 70 + legendHeight(kinds.length) + 36 * configs.length, "Faults in 100 calls, by kind, for each configuration", () => ({
     traces: kinds.map((kind, at) => ({
       type: "bar", orientation: "h", width: 0.66, name: kind, y: [...configs.keys()], x: configs.map((config) => 100 * (config.faults[kind] ?? 0) / config.calls),
@@ -167,12 +166,20 @@ function faultChart(configs, look) {
     })),
     layout: { barmode: "stack", showlegend: true, xaxis: axis("Faults in 100 calls"), yaxis: rowAxis(configs.map(look.name)) },
   }));
-  const number = (config, kind, tool) => config.faults_by_tool[kind]?.[tool] ?? 0;
-  const most = Math.max(...configs.flatMap((config) => pairs.map((pair) => number(config, ...pair) / config.calls)));
-  const cell = (config, pair) => el("span.heat", { style: `--heat: ${45 * number(config, ...pair) / config.calls / most}%` }, number(config, ...pair) || "·");
+  const table = el("div"), byFaults = [...configs].sort((one, other) => sum(Object.values(other.faults)) - sum(Object.values(one.faults)));
+  const show = () => fill(table, toolTable(byFaults[chooser.value], kinds, configs));
+  const chooser = el("select", { change: show }, byFaults.map((config, value) => el("option", { value }, labelOf(config))));
+  show();
+  return [el("p", {}, el("label", {}, "By kind and tool, for ", chooser)), table];
+}
+
+function toolTable(config, kinds, configs) {
+  const tools = [...new Set(configs.flatMap((one) => Object.values(one.faults_by_tool).flatMap(Object.keys)))].sort();
+  const most = Math.max(1, ...Object.values(config.faults_by_tool).flatMap(Object.values));
+  const cell = (number = 0) => el("span.heat", { style: `--heat: ${45 * number / most}%` }, number || "·");
   return tableOf({
-    title: "Faults by kind and tool", header: ["Fault", "Tool", ...configs.map(labelOf)], words: [0, 1],
-    rows: [...pairs.map((pair) => [...pair, ...configs.map((config) => cell(config, pair))]), ["All calls", "", ...configs.map((config) => grouped(config.calls))]],
+    title: "Faults by kind and tool", header: ["Fault", ...tools, "All"], notes: [`Of ${count(config.calls, "call")}.`],
+    rows: kinds.map((kind) => [kind, ...tools.map((tool) => cell(config.faults_by_tool[kind]?.[tool])), config.faults[kind] ?? 0]),
   });
 }
 

@@ -4,15 +4,15 @@ const steps = (step, last) => Array.from({ length: Math.round(last / step) + 1 }
 
 /** The slider has these stops. The box beside it takes any value that the config would. */
 const CONTROLS = [
-  { key: "fix_share", label: "Fixing a failure", unit: "× the time by hand", stops: [...steps(0.05, 1), 1.25, 1.5, 2, 3, 5] },
-  { key: "review_share", label: "Reviewing a result", unit: "× the time by hand", stops: steps(0.05, 1) },
-  { key: "attention", label: "Share of a wait that you lose", unit: "1 is all of it", stops: steps(0.05, 1) },
+  { key: "fix_share", label: "Fixing a failure", unit: "× by hand", stops: [...steps(0.05, 1), 1.25, 1.5, 2, 3, 5] },
+  { key: "review_share", label: "Reviewing a result", unit: "× by hand", stops: steps(0.05, 1) },
+  { key: "attention", label: "Waiting that you lose", unit: "1 is all of it", stops: steps(0.05, 1) },
   { key: "wait_scale", label: "Your waits are longer", unit: "× these", stops: [0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 50, 100] },
-  { key: "hourly_rate_usd", label: "Your hour is worth", unit: "$; counts money", stops: [null, 5, 10, 25, 50, 75, 100, 150, 200, 300, 500] },
+  { key: "hourly_rate_usd", label: "Your hour is worth", unit: "$", stops: [null, 5, 10, 25, 50, 75, 100, 150, 200, 300, 500] },
   { key: "hand_scale", label: "Your tasks are larger", unit: "× these", stops: [0.05, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10], more: true },
   { key: "hand_minutes", label: "A task with no estimate", unit: "minutes by hand", stops: [1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240], more: true },
   { key: "prompt_minutes", label: "Writing the prompt", unit: "minutes", stops: steps(0.5, 10), more: true },
-  { key: "triage_share", label: "Reading an admitted failure", unit: "× the time by hand", stops: steps(0.05, 1), more: true },
+  { key: "triage_share", label: "Reading an admitted failure", unit: "× by hand", stops: steps(0.05, 1), more: true },
   { key: "escape_minutes", label: "A silent failure also costs", unit: "minutes", stops: [0, 5, 10, 15, 30, 60, 120, 240, 480], more: true },
   { key: "bad_call_seconds", label: "A faulty call costs", unit: "seconds", stops: [0, 1, 2, 5, 10, 20, 30, 60], more: true },
   { key: "margin_minutes", label: "A gap too small to matter", unit: "minutes", stops: [null, 0.25, 0.5, 1, 2, 3, 5, 10, 15], more: true },

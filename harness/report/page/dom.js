@@ -23,11 +23,14 @@ function el(name, attributes = {}, ...children) {
 /** Backticks mark a setting's name. */
 const withCode = (text) => text.split(/`([a-z_]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
 
-function tableOf({ title, header, rows, words = [0], notes = [] }) {
-  const cell = (tag, attributes) => (content, at) => el(words.includes(at) ? `${tag}.words` : tag, attributes, content);
+/** A column with nothing known in it is left out, except cost, which a reader must not take for nothing. */
+function tableOf({ title, header, rows, words = [0], notes = [], columnClasses = [], rowClasses = [] }) {
+  const kept = [...header.keys()].filter((at) => header[at] === "Cost" || rows.some((row) => ![UNKNOWN, ""].includes(row[at])));
+  const cells = (row, tag, attributes) =>
+    kept.map((at) => el([tag, words.includes(at) && "words", columnClasses[at]].filter(Boolean).join("."), attributes, row[at]));
   const table = el("table", {},
-    el("thead", {}, el("tr", {}, header.map(cell("th", { scope: "col" })))),
-    el("tbody", {}, rows.map((row) => el("tr", {}, row.map(cell("td", {}))))));
+    el("thead", {}, el("tr", {}, cells(header, "th", { scope: "col" }))),
+    el("tbody", {}, rows.map((row, at) => el("tr", { class: rowClasses[at] ?? null }, cells(row, "td")))));
   return [
     rows.length > 0 && el("div.scroll", { tabindex: 0, role: "group", "aria-label": title }, table),
     notes.map((note) => el(rows.length ? "p.soft" : "p", {}, note)),

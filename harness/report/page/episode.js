@@ -49,7 +49,7 @@ class Viewer {
     const { mark, words } = OUTCOMES[episode.outcome], transcript = story?.transcript;
     const facts = [
       `waited ${seconds(episode.wait)}`, `cost ${dollars(episode.cost)}`, story?.turns.length && count(story.turns.length, "turn"),
-      story?.tests_expected && `${story.tests_passed} of ${count(story.tests_expected, "hidden test")} passed`, story?.end_reason && `ended by ${story.end_reason}`,
+      story?.tests_expected && `${story.tests_passed} of ${count(story.tests_expected, "hidden test")} passed`, story?.end_reason && `ending: ${story.end_reason}`,
     ];
     let absence = "The run has no transcript of this episode.";
     if (!story) absence = "This episode's timeline and transcript were left out, to keep the file small. The run directory has them.";

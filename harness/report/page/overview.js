@@ -10,6 +10,18 @@ function headline(summary) {
   return `No clear winner: ${first.name} is ahead, but that could be chance`;
 }
 
+/** A ranking by minutes alone can crown a configuration whose small lead costs a lot. */
+function priceOfTheLead(summary) {
+  const first = summary.configs[0].name, trades = summary.comparisons.filter((pair) => pair.dearer === first);
+  const pair = least(trades, (one) => -one.worth_it_above_usd_per_hour);
+  if (!pair || countsMoney(summary)) return null;
+  return [
+    `${first} costs ${dollars(Math.abs(pair.delta_cost_usd))} a task more than ${pair.config === first ? pair.against : pair.config}, `,
+    `to save ${figure(Math.abs(pair.delta_minutes))} minutes. `,
+    el("b", {}, `That pays above $${figure(pair.worth_it_above_usd_per_hour)} an hour`), `${doubtAbout(pair)}.`,
+  ];
+}
+
 function tiles({ summary, hand_range: range }) {
   const ranked = summary.configs.filter((config) => config.rank), [first] = ranked;
   if (!first) return [];
@@ -44,37 +56,34 @@ function rankingTable(summary) {
   const bar = (minutes, low = null, high = null) => el("span.range", { "aria-hidden": "true" },
     low !== null && el("span.whisker", { style: `left: ${at(low)}; width: ${at(high - low)}` }),
     el("span.point", { style: `left: ${at(minutes)}` }));
-  const row = (kind, rank, name, minutes, picture, interval, wait, solved, cost, withMoney) => el(`tr.${kind}`, {},
-    el("td.soft", {}, rank), el("td.words.name", {}, name), el("td.strong", {}, minutes), el("td.picture", {}, picture),
-    el("td", {}, interval), el("td.wide", {}, wait), el("td.wide", {}, solved), el("td", {}, cost), money && el("td", {}, withMoney));
   const rows = summary.configs.map((config) => {
     const name = [config.name, config.simulated && el("span.soft", {}, " (simulated)")];
-    if (!config.rank) return row("unranked", "", name, "not ranked");
-    return row(
-      summary.leaders.includes(config.name) ? "leader" : "follower", config.rank, name, fixed(config.user_minutes, 1),
-      bar(config.user_minutes, config.low, config.high), span(config.low, config.high), fixed(config.wait_minutes, 2),
-      percent(config.solved_rate), dollars(config.cost_usd), fixed(config.ranked_minutes, 1));
+    if (!config.rank) return ["", name, "not ranked", "", "", "", "", "", ""];
+    return [
+      config.rank, name, fixed(config.user_minutes, 1), bar(config.user_minutes, config.low, config.high), span(config.low, config.high),
+      fixed(config.wait_minutes, 2), percent(config.solved_rate), dollars(config.cost_usd), money ? fixed(config.ranked_minutes, 1) : "",
+    ];
   });
+  const rowClasses = summary.configs.map((config) => (summary.leaders.includes(config.name) ? "leader" : null));
   const quicker = summary.configs.filter((config) => config.rank && config.ranked_minutes < byHand).length;
-  rows.splice(quicker, 0, row("by-hand", "", "By hand", fixed(byHand, 1), bar(byHand), "", "", "", "", fixed(byHand, 1)));
-  const heading = (name, text) => el(name, { scope: "col" }, text);
-  return el(summary.tasks > 1 ? "table" : "table.no-intervals", {},
-    el("thead", {}, el("tr", {},
-      heading("th", "#"), heading("th.words", "Configuration"), heading("th", "Your minutes"), el("td.picture"),
-      heading("th", "95% interval"), heading("th.wide", "Wait, min"), heading("th.wide", "Solved"), heading("th", "Cost"),
-      money && heading("th", "With money"))),
-    el("tbody", {}, rows));
+  rows.splice(quicker, 0, ["", "By hand", fixed(byHand, 1), bar(byHand), "", "", "", "", money ? fixed(byHand, 1) : ""]);
+  rowClasses.splice(quicker, 0, "by-hand");
+  return {
+    title: "The ranking", rows, rowClasses, words: [1],
+    header: ["#", "Configuration", "Your minutes", "", "95% interval", "Wait, min", "Solved", "Cost", "With money"],
+    columnClasses: ["soft", "name", "strong", "picture", "", "wide", "wide"],
+    notes: summary.tasks > 1 && summary.comparisons.length
+      ? ["Names in bold lead: the first, and any that it has not been shown to beat. The verdict compares task by task, so a gap can be clear while these intervals overlap."]
+      : [],
+  };
 }
 
 function showOverview(view) {
   const { summary } = view;
   fill(byId("headline"), headline(summary));
   fill(byId("verdict"), summary.verdict);
+  fill(byId("price"), priceOfTheLead(summary));
   fill(byId("tiles"), tiles(view));
   showWarnings([...view.about_run, ...view.about_assumptions]);
-  showSection("ranking", summary.tasks > 0 && [
-    el("div.scroll", { tabindex: 0, role: "group", "aria-label": "The ranking" }, rankingTable(summary)),
-    summary.tasks > 1 && summary.comparisons.length > 0 && el("p.soft", {},
-      "Shaded rows lead: the first, and any that it has not been shown to beat. These intervals can overlap while the gap is clear, since the verdict compares task by task."),
-  ]);
+  showSection("ranking", summary.tasks > 0 && tableOf(rankingTable(summary)));
 }

@@ -21,7 +21,7 @@ function styleOf(number) {
 }
 
 const axis = (title, more = {}) => ({
-  title: { text: title, standoff: 8 }, gridcolor: colour("line"), zerolinecolor: colour("soft"), automargin: true, fixedrange: true, ...more,
+  title: { text: title, standoff: 8, font: { size: isNarrow() ? 11 : 13 } }, gridcolor: colour("line"), zerolinecolor: colour("soft"), automargin: true, fixedrange: true, ...more,
 });
 
 /** Rows by number, since two names may look alike once shortened. */

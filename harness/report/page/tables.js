@@ -6,15 +6,14 @@ function pairLabel(summary, pair) {
 }
 
 function comparisonsTable(summary) {
-  const intervals = summary.tasks > 1;
   const rows = summary.comparisons.map((pair) => [
-    pairLabel(summary, pair), signed(pair.delta_minutes, 2), intervals && span(pair.low, pair.high, 2, signed),
+    pairLabel(summary, pair), signed(pair.delta_minutes, 2), span(pair.low, pair.high, 2, signed),
     signed(pair.waiting.value, 2), signed(pair.mistakes.value, 2), pair.verdict + (pair.pooled ? "*" : ""),
-  ].filter(Boolean));
+  ]);
   const notes = summary.comparisons.filter((pair) => pair.unpooled).map(({ config, against, unpooled }) =>
     `* If quality is equal. Without that assumption, ${config} - ${against} is ${signed(unpooled.value, 2)} (${span(unpooled.low, unpooled.high, 2, signed)}).`);
-  const header = ["Pair", "Minutes", intervals && "95% interval", "Waiting", "Mistakes", "Verdict"].filter(Boolean);
-  return { title: "Differences for one task; below zero favours the first", header, rows, notes, words: [0, header.length - 1] };
+  const header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Verdict"];
+  return { title: "Differences for one task; below zero favours the first", header, rows, notes, words: [0, 5] };
 }
 
 function costRange(costs) {
@@ -25,16 +24,17 @@ function costRange(costs) {
   return ` (95% interval ${low ? `up to ${figure(low)}, or ` : ""}${figure(high)} and above)`;
 }
 
+const doubtAbout = (pair) => (pair.verdict === "unclear" ? ", if its lead is real" : pair.pooled ? ", if quality is equal" : "");
+
 function breakEvenSentences(summary, pair) {
   const ties = [
     pair.break_even_minutes !== null && `They tie if a failure costs ${figure(pair.break_even_minutes)} minutes${costRange(pair.break_even_interval)}.`,
     pair.break_even_fix_share !== null && `They tie at a fix_share of ${figure(pair.break_even_fix_share)}.`,
   ];
-  const doubt = pair.verdict === "unclear" ? ", if its lead is real" : pair.pooled ? ", if quality is equal" : "";
   return [
     ...(summary.hand_minutes_vary ? ties.reverse() : ties),
     pair.affordable_failures !== null && `Its shorter wait lets ${pair.faster} afford ${figure(pair.affordable_failures)} more failures in 100.`,
-    pair.dearer && `The price of ${pair.dearer} is worth it above $${figure(pair.worth_it_above_usd_per_hour)} an hour${doubt}.`,
+    pair.dearer && `The price of ${pair.dearer} is worth it above $${figure(pair.worth_it_above_usd_per_hour)} an hour${doubtAbout(pair)}.`,
   ].filter(Boolean);
 }
 

@@ -1,0 +1,196 @@
+"""report.html in a real browser."""
+
+import base64
+import json
+import random
+import re
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from harness.records import Message, Transcript
+from harness.report import grid, inputs
+from harness.store import RunWriter
+from tests.support.episodes import episode, info_for, random_episodes, series, store
+from tests.support.wire import FINISH, turn
+
+CHARTS = {"minutes", "slope", "mistake", "money", "routing", "ttft", "rate", "faults"}
+MARKUP = "</script><!--<img src=x><a href='x'><b>%{x}"
+
+
+def drawn(page):
+    page.evaluate("drawCharts()")
+    return set(page.locator("section:has(.chart .main-svg):visible").evaluate_all("(all) => all.map((one) => one.id)"))
+
+
+def unpacked(path):
+    """The page's text, with the transcripts decompressed."""
+    text = Path(path).read_text()
+    stories = json.loads(re.search(r'id="data-stories">(.*?)</script>', text)[1])
+    return text + "".join(zlib.decompress(base64.b64decode(chunk)).decode() for chunk in stories["chunks"])
+
+
+@pytest.fixture
+def mistaken(play):
+    """One episode: a call that misses the schema, then a wrong edit."""
+    wrong = ("edit_file", {"path": "calc.py", "old_text": "a - b", "new_text": f"a * b  # secret_code {MARKUP}"})
+    return play(turn(("read_file", {"secret_key": 1}), text=f"secret_words {MARKUP}"), turn(wrong), turn(FINISH))
+
+
+def test_the_first_screen_has_the_verdict_the_ranking_and_the_warnings(cli, visit):
+    cli("report", store("run", random_episodes(1, tasks=8, errors=0.1)), exit_code=3)
+    page = visit("run/report.html")
+    for part in ("#headline", "#verdict", "#tiles", "#warning-topics", "#ranking .by-hand"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.inner_text("#headline").startswith("No clear winner")
+    assert {"Errors", "Too few tasks"} <= set(page.locator("#warning-topics .chip").all_inner_texts())
+    assert re.search(r"min a task.*\$.*min by hand.*% of your time", page.inner_text("#tiles"), re.DOTALL)
+
+
+def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
+    cheap, dear = series("cheap", "+" * 12, 120, cost_usd=0.5), series("dear", "+" * 12, 60, cost_usd=3)
+    cli("report", store("run", cheap + dear, configs={"dear": {"same_model_as": "cheap"}}))
+    page = visit("run/report.html")
+    assert page.inner_text("#headline") == "Use dear, if its quality is equal"
+    assert "costs $2.50 a task more than cheap" in page.inner_text("#price")
+    assert "pays above $150 an hour" in page.inner_text("#price")
+
+
+@pytest.mark.parametrize(("configs", "left_out"), [(1, {"slope", "mistake", "money", "routing"}), (12, set())])
+def test_it_fits_a_phone_in_the_dark_and_prints_in_the_light(cli, visit, configs, left_out):
+    cli("report", store("run", random_episodes(1, configs)))
+    page = visit("run/report.html", width=375, color_scheme="dark")
+    assert drawn(page) == CHARTS - left_out
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.get_attribute("html", "data-theme") == "dark"
+
+    page.evaluate(
+        "addEventListener('beforeprint', () => (printed = [document.documentElement.dataset.theme, undrawn.size]))"
+    )
+    assert page.pdf().startswith(b"%PDF")
+    assert page.evaluate("printed") == ["light", 0]
+
+
+def test_sections_with_no_data_are_left_out(cli, visit):
+    cli("report", store("run", series("a", "++s") + series("b", "+s+")))
+    page = visit("run/report.html")
+    assert drawn(page) == {"minutes", "mistake"}
+    expect(page.locator("#endpoints h3")).to_have_text(["How they fail"])
+
+
+def test_a_run_with_nothing_but_errors_still_has_a_page(cli, visit):
+    cli("report", store("run", series("a", "ee", error="No such model")), exit_code=3)
+    page = visit("run/report.html")
+    assert (page.inner_text("#headline"), drawn(page)) == ("Nothing can be ranked", set())
+    page.click("#grid button")
+    expect(page.locator("#panes")).to_contain_text("No such model")
+
+
+def test_the_crossing_is_marked_where_the_two_tie(cli, visit):
+    # Three minutes less waiting, and one more failure in ten: they tie when a failure costs 30 minutes.
+    cli("report", store("run", series("slow", "+" * 10, 240) + series("quick", "+" * 9 + "s", 60)))
+    page = visit("run/report.html")
+    drawn(page)
+    assert page.evaluate("document.querySelector('#mistake .chart').data.at(-1).x") == [pytest.approx(30)]
+    assert "quick is first; above 30 minutes, slow" in page.inner_text("#mistake")
+
+
+def test_a_cell_opens_its_episode(mistaken, visit):
+    page = visit("out/report.html")
+    page.click("#grid button")
+    pane = page.locator(".pane")
+    expect(pane.locator("h3")).to_contain_text("Failed silently")
+    expect(pane.locator(".call.fault .chip")).to_have_text("schema")
+    expect(pane.locator(".reason")).to_have_text(mistaken.episode.turns[0].calls[0].detail)
+    expect(pane.locator(".added")).to_contain_text(f"a * b  # secret_code {MARKUP}")
+    expect(pane.locator(".said")).to_have_text(f"secret_words {MARKUP}")
+    assert pane.locator(".tests li").all_text_contents() == mistaken.transcript.failed_tests != []
+    assert [pane.locator(f".timeline .{kind}").count() for kind in ("streaming", "tool", "fault")] == [3, 3, 1]
+    assert not page.locator("img").count()
+
+
+def test_a_report_for_sharing_holds_no_code_and_no_transcript(mistaken, cli, visit):
+    cli("report", "out", "--out", "shared", "--no-transcripts")
+    for text in ("secret_code", "secret_words", "secret_key", "calc.py", mistaken.transcript.messages[0].text[:20]):
+        assert text in unpacked("out/report.html")
+        assert text not in unpacked("shared/report.html")
+    page = visit("shared/report.html")
+    page.click("#see-mistake")
+    expect(page.locator(".pane")).to_contain_text("Code and transcripts were left out")
+    expect(page.locator(".call.fault .chip")).to_have_text("schema")
+
+
+def test_the_grid_is_filtered_and_compared_by_keyboard(cli, visit):
+    episodes = random_episodes(2, tasks=12)
+    cli("report", store("run", episodes))
+    page = visit("run/report.html")
+    page.select_option("#filter-outcome", "silent")
+    assert page.locator("#grid button").count() == sum(one.outcome == "silent" for one in episodes) > 0
+    page.select_option("#filter-outcome", "")
+    fault = next(one.turns[0].calls[0].fault for one in episodes if one.turns[0].calls[0].fault)
+    page.select_option("#filter-fault", fault)
+    assert page.locator("#grid button").count() == sum(one.turns[0].calls[0].fault == fault for one in episodes)
+    page.select_option("#filter-fault", "")
+
+    page.focus("#filter-task")
+    for key in ("Tab", "ArrowDown", "ArrowRight"):
+        page.keyboard.press(key)
+    cell = page.locator("#grid tbody tr").nth(1).locator("button").nth(1)
+    expect(cell).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog .pane .timeline")).to_have_count(2)
+    left, right = page.locator("dialog option:checked").all_text_contents()
+    assert cell.get_attribute("title").startswith(f"{page.inner_text('#episode-title')}, {left}")
+    assert left.split(",")[0] != right.split(",")[0]
+    page.keyboard.press("Escape")
+    expect(cell).to_be_focused()
+
+
+def test_markup_in_a_name_stays_text(cli, visit):
+    names = {"c0": MARKUP, "c1": "__proto__", "c2": "<b>1</b>"}
+    episodes = [
+        one.model_copy(update={"config": names[one.config], "task": MARKUP + one.task, "kind": f"<i>{one.kind}"})
+        for one in random_episodes(3, tasks=12)
+    ]
+    cli("report", store("run", episodes))
+    page = visit("run/report.html")
+    page.fill("#user-attention", "0.5")
+    assert drawn(page) == CHARTS
+    page.click("#see-mistake")
+    expect(page.locator("#episode-title")).to_contain_text(MARKUP)
+    assert set(page.locator("#ranking .name").all_text_contents()) == {*names.values(), "By hand"}
+    assert "<b>1</b>" in page.locator("#minutes .ytick").all_text_contents()
+    assert "<i>bugfix" in page.locator("#routing .ytick").all_text_contents()
+    assert not page.locator("img, main a").count()
+
+
+def test_without_javascript_the_tables_are_still_there(cli, visit):
+    cli("report", store("run", random_episodes(1)))
+    assert "By hand" in visit("run/report.html", java_script_enabled=False).inner_text("#overview")
+
+
+def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_out(cli, visit, monkeypatch):
+    monkeypatch.setattr("harness.report.html.MAX_BYTES", 5_300_000)
+    monkeypatch.setattr(grid, "MAX_EPISODES", 40)
+    monkeypatch.setattr(inputs, "MAX_LIVE_CELLS", 40)
+    rng, episodes = random.Random(0), [episode("a", task, "silent" if task > 46 else "solved") for task in range(50)]
+    with closing(RunWriter(Path("run"))) as writer:
+        writer.begin(info_for(episodes))
+        for one in episodes:
+            writer.add(
+                one, Transcript(messages=[Message(role="user", text=rng.randbytes(50).hex()) for _ in range(400)])
+            )
+    cli("report", "run")
+
+    assert Path("run/report.html").stat().st_size <= 5_300_000
+    page = visit("run/report.html")
+    assert "94%" in page.inner_text("#ranking") and "too large to judge again" in page.inner_text("#overview")
+    assert re.search(r"40 of 50 episodes.*transcripts of \d+ episodes were left out", page.text_content("#left-out"))
+    left_out = page.text_content("#left-out details p").removesuffix(".").split(": ")[1].split(", ")
+    assert not {"47", "48", "49"} & set(left_out), "failures are the last to go"
+    page.fill("#filter-task", left_out[-1])
+    page.locator("#grid button").last.click()
+    expect(page.locator(".pane")).to_contain_text("were left out")
