@@ -24,6 +24,8 @@ from harness.report import write_reports
 from harness.store import Run, RunWriter, open_run
 
 NEXT_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+LONGEST_TASK = """new Promise((done) => new PerformanceObserver((tasks) =>
+  done(Math.max(...tasks.getEntries().map((task) => task.duration)))).observe({ type: "longtask", buffered: true }))"""
 
 
 def grown(source: Run, episodes: int, folder: Path) -> Run:
@@ -39,7 +41,7 @@ def grown(source: Run, episodes: int, folder: Path) -> Run:
 
 
 def seconds_for(browser: Browser, path: Path, is_report: bool = True) -> dict[str, float]:
-    with closing(browser.new_page()) as page:
+    with closing(browser.new_page(viewport={"width": 1366, "height": 900})) as page:
 
         def timed(action: Callable[[], object]) -> float:
             start = time.perf_counter()
@@ -53,6 +55,8 @@ def seconds_for(browser: Browser, path: Path, is_report: bool = True) -> dict[st
 
         found = {"load": timed(lambda: page.goto(path.as_uri()))}
         if is_report:
+            found["first chart"] = found["load"] + timed(lambda: page.wait_for_selector(".main-svg"))
+            found["longest freeze"] = page.evaluate(LONGEST_TASK) / 1000
             found["control"] = timed(lambda: page.fill("#user-fix_share", "0.3"))
             found["filter"] = timed(lambda: page.select_option("#filter-outcome", "silent"))
             found["episode"] = timed(open_episode)
@@ -64,7 +68,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser, bare = playwright.chromium.launch(executable_path=shutil.which("chromium")), Path(scratch, "bare.html")
         bare.write_text(f'<meta charset="utf-8"><script>{get_plotlyjs()}</script>', encoding="utf-8")
-        unit = seconds_for(browser, bare, is_report=False)["load"]
+        unit = min(seconds_for(browser, bare, is_report=False)["load"] for _ in range(3))  # the first wakes the browser
         print(f"The library alone: {bare.stat().st_size / 1e6:.1f} MB, load {unit:.2f} s")
         for episodes in (1200, 12_000):
             run = grown(source, episodes, Path(scratch, str(episodes)))

@@ -4,6 +4,7 @@ from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import Comparison, ConfigSummary, Summary
 from harness.text import count, listed
 
+MAX_NAMED = 4
 _LABELS = {"projection": ["projection"], "whatif": ["what if"]}
 
 
@@ -60,4 +61,5 @@ def _contest(summary: Summary, first: str, second: str) -> str:
         advice = f"it would take about {count(int(float(f'{pair.more_tasks:.2g}')), 'more task')} to confirm that"
     else:
         advice = "that does not settle it"
-    return f"No clear winner among {listed(summary.leaders)}: {first} leads {second} by {lead}, but {advice}"
+    field = listed(summary.leaders) if len(summary.leaders) <= MAX_NAMED else f"{len(summary.leaders)} configurations"
+    return f"No clear winner among {field}: {first} leads {second} by {lead}, but {advice}"

@@ -1,5 +1,6 @@
 """HTML pages that need no network: their templates, and the data, scripts and styles that go inside them."""
 
+import re
 from importlib.resources import files
 
 import orjson
@@ -14,8 +15,13 @@ def render_page(template: str, simulated: bool, **values: object) -> str:
     pages = Environment(
         loader=PackageLoader("harness.report"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
     )
-    pages.globals |= {"data": _data, "inline": _inline, "plotly": Markup(get_plotlyjs()), "simulated": simulated}
+    pages.globals |= {"data": _data, "inline": _inline, "plotly": _plotly(), "simulated": simulated}
     return pages.get_template(template).render(values)
+
+
+def _plotly() -> Markup:
+    """Without the addresses from which it would fetch the parts of a map."""
+    return Markup(re.sub(r"https://cdn\.[\w./@-]+", "", get_plotlyjs()))
 
 
 def _finalize(value: object) -> object:

@@ -20,14 +20,14 @@ def visit(browser):
     """Opens a page. The test fails if the page then throws, breaks its own policy or asks for any other file."""
     contexts, problems = [], []
 
-    def open_page(path, width=1366, height=768, **options):
+    def open_page(path, width=1366, height=600, **options):
         address = Path(path).resolve().as_uri()
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, offline=True, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: problems.append(error.stack))
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("request", lambda request: request.url != address and problems.append(request.url))
+        page.on("request", lambda request: request.url.startswith((address, "blob:")) or problems.append(request.url))
         page.goto(address)
         return page
 

@@ -42,7 +42,7 @@ def mistaken(play):
 
 def test_the_first_screen_has_the_verdict_the_ranking_and_the_warnings(cli, visit):
     cli("report", store("run", random_episodes(1, tasks=8, errors=0.1)), exit_code=3)
-    page = visit("run/report.html")
+    page = visit("run/report.html", height=720)
     for part in ("#headline", "#verdict", "#tiles", "#warning-topics", "#ranking .by-hand"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.inner_text("#headline").startswith("No clear winner")
@@ -161,7 +161,7 @@ def test_markup_in_a_name_stays_text(cli, visit):
     assert drawn(page) == CHARTS
     page.click("#see-mistake")
     expect(page.locator("#episode-title")).to_contain_text(MARKUP)
-    assert set(page.locator("#ranking .name").all_text_contents()) == {*names.values(), "By hand"}
+    assert set(page.locator("#ranking td.name").all_text_contents()) == {*names.values(), "By hand"}
     assert "<b>1</b>" in page.locator("#minutes .ytick").all_text_contents()
     assert "<i>bugfix" in page.locator("#routing .ytick").all_text_contents()
     assert not page.locator("img, main a").count()

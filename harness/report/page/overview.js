@@ -28,10 +28,10 @@ function tiles({ summary, hand_range: range }) {
   const tile = (title, value, unit, note) =>
     el("div.tile", {}, el("dt", {}, title), el("dd", {}, el("b", {}, value), ` ${unit}`), el("dd.soft", {}, note));
   const share = (config) => (config.wait_minutes === null || !config.user_minutes ? null : config.minutes.waiting / config.user_minutes);
-  const shares = ranked.map(share).sort(ascending), name = shortened(first.name, 22);
+  const shares = ranked.map(share).sort(ascending);
   const tasks = summary.basis === "whatif" ? "an assumed task" : count(summary.tasks, "task");
   return [
-    tile(`Your time with ${name}`, fixed(first.user_minutes, 1), "min a task", first.low !== null && `95% interval ${span(first.low, first.high)}`),
+    tile(`Your time with ${first.name}`, fixed(first.user_minutes, 1), "min a task", first.low !== null && `95% interval ${span(first.low, first.high)}`),
     first.cost_usd === null
       ? tile("Its cost", UNKNOWN, "", "no price or token count")
       : tile("Its cost", dollars(first.cost_usd), "a task", `it solves ${percent(first.solved_rate)}`),

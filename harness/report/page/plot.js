@@ -9,8 +9,8 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 const plotText = (text) => printable(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const isNarrow = () => innerWidth < 640;
 
-function shortened(name, room = isNarrow() ? 13 : 26) {
-  const letters = [...name], half = Math.floor(room / 2);
+function shortened(name) {
+  const room = isNarrow() ? 13 : 26, letters = [...name], half = Math.floor(room / 2);
   return letters.length > room ? `${letters.slice(0, half).join("")}…${letters.slice(1 - half).join("")}` : name;
 }
 
@@ -46,10 +46,21 @@ function chart(target, height, description, make) {
   requestAnimationFrame(drawInView);
 }
 
-const drawInView = () => drawCharts([...inView]);
+// Starting the library takes longer than all the rest, so it waits until a chart is wanted. As a blob it is compiled
+// beside the page's thread, and the controls go on answering meanwhile.
+let library = null;
+async function drawInView() {
+  if (!inView.size || document.readyState !== "complete") return;
+  library ??= window.Plotly ?? new Promise((load) => {
+    const src = URL.createObjectURL(new Blob([byId("plotly").text], { type: "text/javascript;charset=utf-8" }));
+    document.head.append(el("script", { src, load }));
+  });
+  await library;
+  drawCharts([...inView]);
+}
 
 function drawCharts(targets = [...undrawn.keys()], width = null) {
-  if (!window.Plotly) return;
+  if (!window.Plotly) document.head.append(Object.assign(el("script"), { text: byId("plotly").text })); // printing cannot wait
   for (const target of targets.filter((one) => undrawn.has(one) && one.offsetParent)) {
     const { traces, layout } = undrawn.get(target)();
     undrawn.delete(target);
@@ -58,7 +69,7 @@ function drawCharts(targets = [...undrawn.keys()], width = null) {
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
       margin: { t: 12, r: 16, b: 12, l: 12 },
-      legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal", itemclick: false, itemdoubleclick: false },
+      legend: { orientation: "h", font: { size: isNarrow() ? 9 : 13 }, x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal", itemclick: false, itemdoubleclick: false },
       hoverlabel: { bgcolor: colour("card"), bordercolor: colour("line"), font: { color: colour("text") } },
       dragmode: false,
       width: width ?? target.clientWidth,

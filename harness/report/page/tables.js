@@ -82,10 +82,16 @@ function routingTable(summary) {
   };
 }
 
+const LONG_TABLE = 10;
+
 function showTables(summary) {
   const tables = summary.tasks ? [comparisonsTable, breakEvensTable, sensitivityTable, monthlyTable].map((make) => make(summary)) : [];
-  const shown = tables.filter((table) => table.rows.length || table.notes.length);
-  showSection("differences", shown.length > 0 && shown.map((table) => [el("h3", {}, table.title), tableOf(table)]));
+  const section = (table, at) => {
+    const length = table.rows.length || table.notes.length, id = `long-table-${at}`;
+    if (length <= LONG_TABLE) return length > 0 && [el("h3", {}, table.title), tableOf(table)];
+    return [el("h3", {}, table.title), el("details.on-paper", { id, open: byId(id)?.open ?? false }, el("summary", {}, `Show all ${length}`), tableOf(table))];
+  };
+  showSection("differences", tables.some((table) => table.rows.length || table.notes.length) && tables.map(section));
 }
 
 function showFormula({ user }) {

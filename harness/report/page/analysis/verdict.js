@@ -1,3 +1,5 @@
+const MAX_NAMED = 4;
+
 const between = (comparisons, one, other) =>
   comparisons.find(({ config, against }) => (config === one && against === other) || (config === other && against === one));
 
@@ -35,5 +37,6 @@ function contest(summary, first, second) {
   let advice = "that does not settle it";
   if (summary.tasks < MIN_TASKS) advice = `a verdict needs at least ${MIN_TASKS} tasks, not ${summary.tasks}`;
   else if (pair.more_tasks) advice = `it would take about ${count(significant(pair.more_tasks, 2), "more task")} to confirm that`;
-  return `No clear winner among ${listed(summary.leaders)}: ${first} leads ${second} by ${lead}, but ${advice}`;
+  const field = summary.leaders.length <= MAX_NAMED ? listed(summary.leaders) : `${summary.leaders.length} configurations`;
+  return `No clear winner among ${field}: ${first} leads ${second} by ${lead}, but ${advice}`;
 }
