@@ -2,23 +2,41 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
-from harness.analysis import Judgement, gather, judge
+from harness.analysis import Evidence, Judgement, Summary, gather, judge
 from harness.analysis.cautions import Caution
+from harness.analysis.gate import GateResult, check_gate
 from harness.analysis.whatif import retimed
-from harness.combine import merged
-from harness.config import Retiming
+from harness.combine import distinct, merged_info, renumbered
+from harness.config import Gate, Retiming, StoredConfig, User
 from harness.errors import UsageError, suggest
 from harness.store import Run
 from harness.text import listed
 
 
+def evidence_of(runs: Sequence[Run]) -> Evidence:
+    """Several runs as one."""
+    info = merged_info(runs)
+    unfinished = [charge for run in distinct(runs) for charge in run.unfinished()]
+    return gather((episode for _, episode in renumbered(runs)), StoredConfig(**info.config), info, unfinished)
+
+
 def judge_runs(runs: Sequence[Run], user: Mapping[str, Any] | None = None, source: str = "--set") -> Judgement:
-    """Several runs as one. `user` replaces [user] values, and `source` is its name in an error."""
-    info, config, episodes = merged(runs)
-    assumptions = config.user.with_values(user or {}, source)
-    return judge(gather(episodes, config, info), assumptions)
+    """`user` replaces [user] values, and `source` is its name in an error."""
+    evidence = evidence_of(runs)
+    return judge(evidence, evidence.config.user.with_values(user or {}, source))
+
+
+def judge_gate(run: Run, baseline: Run | None, gate: Gate, user: User, now: datetime) -> tuple[GateResult, Summary]:
+    evidence = evidence_of([run])
+    if unknown := [name for name in gate.names if name not in evidence.names]:
+        raise UsageError(f"{run.folder}: has no configuration `{unknown[0]}`. {suggest(unknown[0], evidence.names)}")
+    unpooled = replace(evidence, config=evidence.config.with_each_endpoint(lambda _: {"same_model_as": None}))
+    summary = judge(unpooled, user).summary
+    gate = gate.model_copy(update={"margin_minutes": gate.margin_minutes or user.margin_minutes})
+    return check_gate(evidence, summary, evidence_of([baseline]) if baseline else None, gate, now), summary
 
 
 def project(run: Run, changes: Mapping[str, Retiming], for_all: Retiming | None, user: Mapping[str, Any]) -> Judgement:

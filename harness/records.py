@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
 FORMAT = 1
 SIMULATED_MODEL = "simulated-"  # how the name of each of the mock's models starts
@@ -86,15 +86,37 @@ class Usage(BaseModel):
     reasoning_tokens: int | None = None
 
 
-class FailedAttempt(Usage):
+class Request(Usage):
+    """What a request was billed for."""
+
+    by: str | None = None
+    """In a routed episode, the configuration that it went to."""
+    served_tier: str | None = None
+    started_at: datetime | None = None
+    cost_usd: Amount | None = None
+
+
+class Charge(Request):
+    """Stored as soon as its request ends, so that it counts even if its episode never does."""
+
+    config: str
+    episode_started_at: datetime
+    gave_turn: bool
+
+    @classmethod
+    def of(cls, request: Request, config: str, episode_started_at: datetime) -> "Charge":
+        billed = {key: getattr(request, key) for key in Request.model_fields}
+        return cls(**billed, config=config, episode_started_at=episode_started_at, gave_turn=isinstance(request, Turn))
+
+
+class FailedAttempt(Request):
     kind: str
     message: str
     seconds: Amount
     """The attempt and the pause after it."""
-    cost_usd: Amount | None = None
 
 
-class Turn(Usage):
+class Turn(Request):
     seconds: Amount
     ttft_seconds: Amount | None = None
     first_visible_seconds: Amount | None = None
@@ -111,15 +133,10 @@ class Turn(Usage):
     """How late the harness's own event loop may have stamped the first or the last content."""
     max_lag_seconds: Amount | None = None
     """Its longest stall at any time in the turn."""
-    started_at: datetime | None = None
-    by: str | None = None
-    """In a routed episode, the configuration that took the turn."""
     model: str | None = None
     provider: str | None = None
     request_id: str | None = None
-    served_tier: str | None = None
     stop_reason: str | None = None
-    cost_usd: Amount | None = None
     deviations: list[str] = []
     """The server's odd framing. It never counts against the model."""
     calls: list[ToolCall] = []
@@ -146,6 +163,8 @@ class Episode(BaseModel):
     tests_passed: int | None = None
     tests_expected: int | None = None
     started_at: datetime | None = None
+    worker: str | None = None
+    """The Dask worker that ran it."""
     transcript: str | None = None
     """Relative to the run directory."""
     failed_attempts: list[FailedAttempt] = Field(default_factory=list)
@@ -156,13 +175,21 @@ class Episode(BaseModel):
         return self.config, self.task, self.trial
 
     @property
+    def requests(self) -> list[Request]:
+        return [*self.turns, *self.failed_attempts]
+
+    @property
     def spent_usd(self) -> float | None:
         """The cost, or as much of it as is known."""
-        if self.cost_usd is not None or not (self.turns or self.failed_attempts):
+        if self.cost_usd is not None:
             return self.cost_usd
-        parts = (*(turn.cost_usd for turn in self.turns), *(attempt.cost_usd for attempt in self.failed_attempts))
-        known = [cost for cost in parts if cost is not None]
+        known = [request.cost_usd for request in self.requests if request.cost_usd is not None]
         return sum(known) if known else None
+
+    def add_up_cost(self) -> None:
+        """A failed attempt with no count was not billed, but a turn with none was."""
+        is_known = self.turns and all(turn.cost_usd is not None for turn in self.turns)
+        self.cost_usd = sum(request.cost_usd or 0 for request in self.requests) if is_known else None
 
 
 class Load(BaseModel):
@@ -213,7 +240,7 @@ class RunInfo(BaseModel):
     """The contents of run.json."""
 
     format: int = FORMAT
-    started_at: datetime
+    started_at: AwareDatetime
     config: dict[str, Any]
     imported_from: list[str] = []
     """The sources' names, where the results were made elsewhere. What follows is then unknown."""
@@ -222,3 +249,17 @@ class RunInfo(BaseModel):
     """Covers the default system prompt and the tool definitions."""
     versions: dict[str, str]
     sandbox: str | None = None
+    repriced: list[str] = []
+    """The configurations whose prices were changed later. Their costs are worked out again from the token counts."""
+    shards: list[int] = []
+    shard_count: int | None = None
+    merged_from: list[str] = []
+    planned: dict[str, int] = {}
+    """For merged runs, each configuration's episodes. Otherwise that is the tasks times the trials."""
+
+    @property
+    def missing_shards(self) -> list[int]:
+        return [number for number in range(1, (self.shard_count or 0) + 1) if number not in self.shards]
+
+    def planned_episodes(self, trials: int) -> dict[str, int]:
+        return self.planned or dict.fromkeys(self.config.get("configs", ()), len(self.tasks) * trials)

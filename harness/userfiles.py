@@ -50,13 +50,14 @@ def _normalise_value(key: str, value: Any, annotation: Any) -> Any:
     if isinstance(value, bool) and bool not in options:
         raise ValueError(f"`{key}` cannot be {str(value).lower()}: it is not a switch.")
     if isinstance(value, str) and any(get_origin(option) is list for option in options):
-        return [value]
+        value = [value]
+    if isinstance(value, list | tuple) and get_origin(annotation) is list:
+        return [_normalise_value(key, item, get_args(annotation)[0]) for item in value]
     choices = [word for option in options if get_origin(option) is Literal for word in get_args(option)]
     if choices and isinstance(value, str):
-        word = value.strip().lower().replace("_", "-")
-        if word not in choices:
-            raise ValueError(f"`{key}` cannot be `{value}`. {suggest(word, choices)}")
-        return word
+        if not (matches := [choice for choice in choices if key_name(choice) == key_name(value)]):
+            raise ValueError(f"`{key}` cannot be `{value}`. {suggest(value, choices)}")
+        return matches[0]
     return value
 
 

@@ -4,14 +4,14 @@ A router sees a task's labels and how the work is going. The hidden tests come o
 """
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from harness.agent import prompts
 from harness.agent.loop import Agent, Log
 from harness.config import Config, EndpointConfig, Route
 from harness.endpoints import Endpoint, Session
-from harness.records import EndReason, Message
+from harness.records import EndReason, Message, Request
 from harness.sandbox import Sandbox, Workspace
 from harness.suite import Task
 from harness.text import clip
@@ -37,6 +37,7 @@ class Crew:
     headers: Mapping[str, Mapping[str, str]]
     """For each endpoint."""
     sandbox: Sandbox
+    on_request: Callable[[Request], None]
     log: Log = field(default_factory=Log)
     last_endpoint: Endpoint | None = None
 
@@ -81,11 +82,16 @@ class Crew:
             self.last_endpoint = endpoint
             return clip(prompts.HELPER_REPORT.format(reason=reason.value, words=words), limits.max_tool_output_chars)
 
+        def on_request(request: Request) -> None:
+            request.by = name if self.log.is_routed else None
+            self.on_request(request)
+
         tools, strict = tools_of(endpoint.config, *more), endpoint.config.strict_tools
         toolbox = await asyncio.to_thread(Toolbox, tools, workspace, self.sandbox, limits, strict)
         session, self.last_endpoint = open_session(endpoint, self.headers.get(name), *more), endpoint
+        session.on_request = on_request
         self.log.messages.append(Message(role="system", text=endpoint.config.system_prompt or prompts.SYSTEM))
-        agent = Agent(name, session, toolbox, limits, self.log, max_faults, delegate)
+        agent = Agent(session, toolbox, limits, self.log, max_faults, delegate)
         try:
             return await agent.work(instruction), agent.last_words
         finally:

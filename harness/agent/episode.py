@@ -1,7 +1,9 @@
 """From a task and an endpoint to a finished, verified record."""
 
 import asyncio
-from collections.abc import Mapping
+import errno
+import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -9,11 +11,13 @@ from harness.agent.crew import Crew
 from harness.agent.loop import Log
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
-from harness.records import EndReason, Episode, Transcript
+from harness.records import Charge, EndReason, Episode, Transcript
 from harness.sandbox import Sandbox, Workspace
 from harness.suite import Task
 from harness.text import excerpt, well_formed
 from harness.verify import Changes, TestRun, changes, new_workspace, run_hidden_tests
+
+LEAST_FREE_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,12 @@ class Finished:
     """It ended in an error that every later episode of its configuration would meet."""
 
 
-async def run_episode(job: Job, config: Config, endpoints: Mapping[str, Endpoint], sandbox: Sandbox) -> Finished:
+async def run_episode(
+    job: Job, config: Config, endpoints: Mapping[str, Endpoint], sandbox: Sandbox, on_charge: Callable[[Charge], None]
+) -> Finished:
     """Whatever goes wrong, the result is a record; only cancelling raises."""
-    crew, started_at = Crew(config, endpoints, job.headers, sandbox), datetime.now(UTC)
+    started_at = datetime.now(UTC)
+    crew = Crew(config, endpoints, job.headers, sandbox, lambda one: on_charge(Charge.of(one, job.config, started_at)))
     workspace, verdict, error = None, None, None
     try:
         workspace = await asyncio.to_thread(new_workspace, job.task)
@@ -62,14 +69,15 @@ async def run_episode(job: Job, config: Config, endpoints: Mapping[str, Endpoint
 
 def _judge(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes, TestRun]:
     workspace.unlock()
-    return changes(task, workspace.root), run_hidden_tests(task, workspace, sandbox)
+    verdict = changes(task, workspace.root), run_hidden_tests(task, workspace, sandbox)
+    if shutil.disk_usage(workspace.root).free < LEAST_FREE_BYTES:  # edits and tests fail then, through no model's fault
+        raise OSError(errno.ENOSPC, "the disk that holds the workspaces is full. Free some space, or set TMPDIR")
+    return verdict
 
 
 def _record(
     job: Job, log: Log, reason: EndReason, verdict: tuple[Changes, TestRun] | None
 ) -> tuple[Episode, Transcript]:
-    costs = [turn.cost_usd for turn in log.turns if turn.cost_usd is not None]
-    wasted = sum(attempt.cost_usd or 0 for attempt in log.failed_attempts)
     episode = Episode(
         config=job.config,
         task=job.task.name,
@@ -81,10 +89,10 @@ def _record(
         model_seconds=log.model_seconds,
         tool_seconds=log.tool_seconds,
         retry_seconds=sum(attempt.seconds for attempt in log.failed_attempts),
-        cost_usd=sum(costs) + wasted if costs and len(costs) == len(log.turns) else None,
         failed_attempts=log.failed_attempts,
         turns=log.turns,
     )
+    episode.add_up_cost()
     transcript = Transcript(messages=log.messages)
     if verdict:
         changed, tests = verdict

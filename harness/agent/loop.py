@@ -39,7 +39,6 @@ class Log:
 class Agent:
     """One model's conversation. Others may write to the same log, before it or in the middle of one of its turns."""
 
-    _name: str
     _session: Session
     _toolbox: Toolbox
     _limits: RunSettings
@@ -137,7 +136,7 @@ class Agent:
         forgot_reasoning = log.messages[-1].role == "user" and any(earlier.reasoning_tokens for earlier in self._turns)
         if before and turn.input_tokens and turn.input_tokens <= before and not forgot_reasoning:
             turn.deviations.append("history_dropped")
-        turn.by, self.last_words = self._name if log.is_routed else None, clip(reply.text, MAX_KEPT_CHARS)
+        self.last_words = clip(reply.text, MAX_KEPT_CHARS)
         self._message = Message(role="assistant", text=self.last_words, reasoning=clip(reply.reasoning, MAX_KEPT_CHARS))
         self._turns.append(turn)
         log.turns.append(turn)

@@ -26,6 +26,9 @@ def about_run(summary: Summary, evidence: Evidence, means: TaskMinutes | None) -
     if summary.basis == "imported":
         text = "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
         yield Caution("Imported", text)
+    if missing := evidence.info.missing_shards:
+        text = f"Only part of the suite: of {evidence.info.shard_count} shards, this lacks {listed(map(str, missing))}."
+        yield Caution("Partial", f"{text} `breakeven report DIR... --out DIR` merges shards.")
     if means and not means.facts.has_waits:
         text = "Waiting is left out of the minutes, as at least one configuration has no times."
         yield Caution("Times missing", text)

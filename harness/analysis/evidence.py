@@ -16,7 +16,7 @@ from harness.analysis.lag import Lag
 from harness.analysis.summary import Basis
 from harness.bundled import tool_name
 from harness.config import Config
-from harness.records import Episode, Outcome, RunInfo, TaskInfo, Turn
+from harness.records import Charge, Episode, Outcome, RunInfo, TaskInfo, Turn
 
 
 class Row(NamedTuple):
@@ -58,7 +58,7 @@ class Evidence:
     config: Config
     names: list[str]
     """The baseline, then the others as the config or the source has them."""
-    planned: int
+    planned: Mapping[str, int]
     """Episodes for each configuration."""
     spent_usd: Mapping[str, float]
     measured_at: datetime | None
@@ -66,7 +66,7 @@ class Evidence:
     basis: Basis
 
 
-def gather(episodes: Iterable[Episode], config: Config, info: RunInfo) -> Evidence:
+def gather(episodes: Iterable[Episode], config: Config, info: RunInfo, unfinished: Iterable[Charge] = ()) -> Evidence:
     """A later episode replaces an earlier one with the same key."""
     rows: dict[tuple[str, str, int], Row] = {}
     spent: dict[str, float] = {}
@@ -85,6 +85,9 @@ def gather(episodes: Iterable[Episode], config: Config, info: RunInfo) -> Eviden
             spent[row.config] = spent.get(row.config, 0) + cost
         if episode.started_at:
             latest = max(latest or episode.started_at, episode.started_at)
+    for charge in unfinished:
+        if charge.cost_usd is not None:
+            spent[charge.config] = spent.get(charge.config, 0) + charge.cost_usd
     names = list(dict.fromkeys([config.baseline, *config.configs, *(key[0] for key in rows)]))
     ordered = sorted(rows.values(), key=itemgetter(0, 1, 2))
     del rows
@@ -92,7 +95,7 @@ def gather(episodes: Iterable[Episode], config: Config, info: RunInfo) -> Eviden
     table = pd.DataFrame({name: pd.Series(list(map(itemgetter(at), ordered))) for at, name in enumerate(Row._fields)})
     table = table.astype(dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds"), float))
     basis: Basis = "imported" if info.imported_from else "measured"
-    return Evidence(table, config, names, len(info.tasks) * config.run.trials, spent, latest, info, basis)
+    return Evidence(table, config, names, info.planned_episodes(config.run.trials), spent, latest, info, basis)
 
 
 def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:

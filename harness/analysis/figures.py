@@ -21,7 +21,7 @@ def config_figures(name: str, rows: pd.DataFrame, evidence: Evidence, means: Tas
         simulated=bool(rows.simulated.any()) or evidence.config.is_simulated(name),
         episodes=len(rows),
         errors=len(errors),
-        not_run=max(evidence.planned - len(rows), 0) if name in evidence.config.configs else 0,
+        not_run=max(evidence.planned.get(name, 0) - len(rows), 0),
         last_error=next(iter(errors.error.dropna()[::-1]), None),
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),
         spent_usd=evidence.spent_usd.get(name),

@@ -43,12 +43,13 @@ def judge(evidence: Evidence, user: User) -> Judgement:
     configs = ranked([config_figures(name, rows.get(name, table[:0]), evidence, means) for name in order])
     front = leaders(configs, comparisons)
     hand = table.hand_minutes.fillna(user.hand_minutes).mean() if len(table) else user.hand_minutes
+    lacks_shards = evidence.info.merged_from and evidence.info.missing_shards  # one on its own is whole
     summary = Summary(
         basis=evidence.basis,
         winner=front[0] if len(front) == 1 and comparisons else None,
         leaders=front,
         simulated=any(config.simulated for config in configs),
-        complete=not any(config.errors or config.not_run for config in configs),
+        complete=not (lacks_shards or any(config.errors or config.not_run for config in configs)),
         measured_at=evidence.measured_at,
         baseline=order[0],
         tasks=len(facts.tasks) if facts else 0,

@@ -49,6 +49,10 @@ class Mean:
         """Below ALPHA exactly when the 95% interval lies within the margin."""
         return self._p_beyond(margin - abs(self.value))
 
+    def p_above(self, bound: float) -> float:
+        """One-sided."""
+        return self._p_beyond(self.value - bound) / 2
+
     def _p_beyond(self, distance: float) -> float:
         if self.tasks < 2 or distance <= 1e-9:
             return 1
@@ -74,11 +78,11 @@ def percentiles(values: NDArray[np.float64]) -> Percentiles | None:
     return Percentiles(**{key: float(np.percentile(values, int(key[1:]))) for key in Percentiles.model_fields})
 
 
-def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which hypotheses fall, with a chance of at most ALPHA that any falls wrongly."""
+def holm(p_values: Sequence[float], alpha: float = ALPHA) -> list[bool]:
+    """Which hypotheses fall, with a chance of at most `alpha` that any falls wrongly."""
     fallen = [False] * len(p_values)
     for step, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        if p_values[index] > ALPHA / (len(p_values) - step):
+        if p_values[index] > alpha / (len(p_values) - step):
             break
         fallen[index] = True
     return fallen

@@ -81,7 +81,7 @@ class ConfigSummary(BaseModel):
     cost_usd: float | None = None
     cost_per_solved_usd: float | None = None
     spent_usd: float | None = None
-    """Every known cost, of errors and replaced episodes too."""
+    """Every known cost, of errors and of replaced or cut episodes too."""
     episodes: int = 0
     errors: int = 0
     not_run: int = 0

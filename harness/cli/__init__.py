@@ -7,6 +7,8 @@ from typing import Any, NoReturn
 import click
 
 from harness.cli.check import check
+from harness.cli.gate import gate
+from harness.cli.history import history
 from harness.cli.judge import import_, report, whatif
 from harness.cli.measure import demo, init, run
 from harness.cli.serve import mock
@@ -37,7 +39,7 @@ def cli() -> None:
     """Rank LLM configurations by the minutes of your time that coding work takes."""
 
 
-for command in (demo, init, check, run, report, import_, whatif, speed, tasks, mock):
+for command in (demo, init, check, run, report, gate, history, import_, whatif, speed, tasks, mock):
     cli.add_command(command)
 
 

@@ -20,11 +20,18 @@ if TYPE_CHECKING:
 @settings_option("KEY=VALUE", "Replace a [user] value.")
 @transcripts_option
 def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], transcripts: bool) -> None:
-    """Judge stored runs again, under other [user] values."""
+    """Judge stored runs again, under other [user] values. Several are merged into one."""
     from harness.api import new_folder
+    from harness.combine import distinct, write_merged
+    from harness.judging import judge_runs
+    from harness.store import open_run
 
-    out = out or (folders[0] if len(folders) == 1 else new_folder())
-    sys.exit(report_on(folders, out, parse_settings(settings), transcripts))
+    runs, user = distinct([open_run(folder) for folder in folders]), parse_settings(settings)
+    judgement = judge_runs(runs, user)
+    out = out or (folders[0] if len(runs) == 1 else new_folder())
+    if len(runs) > 1:
+        write_merged(runs, out, transcripts)
+    sys.exit(show(judgement, out, runs, transcripts))
 
 
 @click.command("import")
@@ -47,7 +54,7 @@ def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], **o
     from harness.foreign import ImportOptions, import_results
 
     import_results(sources, out, ImportOptions(user=User().with_values(parse_settings(settings), "--set"), **options))
-    sys.exit(report_on([out], out))
+    sys.exit(report_on(out))
 
 
 @click.command()

@@ -1,7 +1,8 @@
 """The commands that measure tasks: demo, init and run."""
 
+import re
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
@@ -15,7 +16,7 @@ from harness.cli.options import (
     transcripts_option,
 )
 from harness.cli.output import report_on
-from harness.errors import UsageError
+from harness.errors import BreakevenError, UsageError
 from harness.text import printable
 
 
@@ -40,30 +41,56 @@ def init(config: Path) -> None:
     click.echo(printable(f"Wrote {config}. It runs as it is, on simulated endpoints; put your own under [configs]."))
 
 
+def _shard(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip())
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise UsageError(f"--shard {text}: should be I/N, with I from 1 to N, as in 2/4.")
+    return int(parts[1]), int(parts[2])
+
+
 @click.command()
 @config_argument
 @out_option("The run directory; an existing one is resumed. Default: a new reports/TIMESTAMP.")
 @selection_options
+@click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts of the tasks, from 1.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the episodes on the workers of this Dask scheduler.")
 @transcripts_option
-def run(config: Path, out: Path | None, transcripts: bool, **flags: tuple[str, ...]) -> None:
+def run(
+    config: Path,
+    out: Path | None,
+    shard: tuple[int, int] | None,
+    scheduler: str | None,
+    transcripts: bool,
+    **flags: tuple[str, ...],
+) -> None:
     """Run the tasks on each configuration, then rank and report."""
-    _measure(config, out, flags, transcripts)
+    _measure(config, out, flags, transcripts, shard, scheduler)
 
 
-def _measure(path: Path, out: Path | None, flags: dict[str, tuple[str, ...]], transcripts: bool = True) -> None:
+def _measure(
+    path: Path,
+    out: Path | None,
+    flags: dict[str, tuple[str, ...]],
+    transcripts: bool = True,
+    shard: tuple[int, int] | None = None,
+    scheduler: str | None = None,
+) -> None:
     from harness.api import new_folder
 
     config, out = selected_config(path, flags), out or new_folder()
 
     from harness.cli.progress import Display
-    from harness.runner import execute
+    from harness.runner import Shard, execute
 
     try:
         with closing(Display()) as display:
-            execute(config, path.parent, out, display)
-    except KeyboardInterrupt:
-        if (out / "run.json").exists():
-            report_on([out], out, transcripts=transcripts)
+            execute(config, path.parent, out, display, Shard(*shard) if shard else None, scheduler)
+    except (KeyboardInterrupt, BreakevenError) as stop:
+        if not isinstance(stop, UsageError) and (out / "run.json").exists():
+            with suppress(BreakevenError):  # on a full disk, the first error is the one to tell
+                report_on(out, transcripts)
             click.echo(printable(f"To go on, run the same command with --out {out}"), err=True)
         raise
-    sys.exit(report_on([out], out, transcripts=transcripts))
+    sys.exit(report_on(out, transcripts))

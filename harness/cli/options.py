@@ -59,9 +59,7 @@ def selected_config(path: Path, flags: Mapping[str, tuple[str, ...]]) -> "Config
     from harness.config import load_config
 
     config = load_config(path)
-    return config.model_copy(
-        update={"run": config.run.model_copy(update={"select": selection_from(flags, config.run.select)})}
-    )
+    return config.with_run(select=selection_from(flags, config.run.select))
 
 
 def parse_settings(settings: tuple[str, ...]) -> dict[str, str]:

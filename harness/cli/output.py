@@ -1,6 +1,6 @@
 """How a command ends: with its reports written, its ranking printed and an exit code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,14 +14,15 @@ if TYPE_CHECKING:
     from harness.store import Run
 
 
-def report_on(
-    folders: Sequence[Path], out: Path, user: Mapping[str, str] | None = None, transcripts: bool = True
-) -> Exit:
+def report_on(folder: Path, transcripts: bool = True) -> Exit:
+    from harness.archive import digest_of
     from harness.judging import judge_runs
     from harness.store import open_run
 
-    runs = [open_run(folder) for folder in folders]
-    return show(judge_runs(runs, user), out, runs, transcripts)
+    judgement = judge_runs([run := open_run(folder)])
+    if not run.info.imported_from:
+        digest_of(run, judgement.evidence)  # while it costs nothing, for `history`
+    return show(judgement, folder, [run], transcripts)
 
 
 def show(judgement: "Judgement", out: Path | None, runs: Sequence["Run"] = (), transcripts: bool = True) -> Exit:

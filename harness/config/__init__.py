@@ -2,6 +2,7 @@
 
 from harness.config.endpoint import Api, EndpointConfig, Prices, Route, same_tier
 from harness.config.file import Config, RunSettings, SandboxChoice, Selection, StoredConfig, load_config
+from harness.config.gate import Gate, Metric, Thresholds
 from harness.config.mock import PROFILES, MockProfile
 from harness.config.user import User
 from harness.config.whatif import Guess, Retiming, Scenario
@@ -11,7 +12,9 @@ __all__ = [
     "Api",
     "Config",
     "EndpointConfig",
+    "Gate",
     "Guess",
+    "Metric",
     "MockProfile",
     "Prices",
     "Retiming",
@@ -21,6 +24,7 @@ __all__ = [
     "Scenario",
     "Selection",
     "StoredConfig",
+    "Thresholds",
     "User",
     "load_config",
     "same_tier",

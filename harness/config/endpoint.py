@@ -65,6 +65,8 @@ class EndpointConfig(Settings):
     standard_prices: Prices | None = None
     price_provider: str | None = None
 
+    concurrency: int | None = Field(None, ge=1)
+    requests_per_minute: float | None = Field(None, gt=0)
     max_retries: int = Field(4, ge=0, le=100)
     max_retry_wait_seconds: float = Field(180, ge=0)
     connect_seconds: float = Field(10, gt=0)

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from harness.config.endpoint import EndpointConfig
+from harness.config.gate import Gate
 from harness.config.user import User
 from harness.errors import UsageError, suggest
 from harness.userfiles import Settings, read_toml
@@ -34,6 +35,8 @@ class RunSettings(Settings):
     sandbox: SandboxChoice = "auto"
     sandbox_read: list[str] = Field(default_factory=list)
     budget_usd: float | None = Field(None, gt=0)
+    budget_tokens: int | None = Field(None, gt=0)
+    max_run_seconds: float | None = Field(None, gt=0)
     max_turns: int = Field(40, ge=1)
     max_episode_seconds: float = Field(1800, gt=0)
     max_command_seconds: float = Field(120, gt=0)
@@ -43,6 +46,7 @@ class RunSettings(Settings):
 class Config(Settings):
     run: RunSettings = RunSettings()
     user: User = User()
+    gate: Gate = Gate()
     configs: dict[str, EndpointConfig] = Field(default_factory=dict)
 
     @classmethod
@@ -51,6 +55,7 @@ class Config(Settings):
             ("run", RunSettings),
             ("run.select", Selection),
             ("user", User),
+            ("gate", Gate),
             ("configs.NAME", EndpointConfig),
         ):
             if key in model.model_fields:
@@ -65,6 +70,8 @@ class Config(Settings):
             )
         if self.run.baseline is not None and self.run.baseline not in self.configs:
             raise ValueError(f"`baseline` names no configuration. {suggest(self.run.baseline, self.configs)}")
+        if unknown := [name for name in self.gate.names if name not in self.configs]:
+            raise ValueError(f"in `gate`: `{unknown[0]}` names no configuration. {suggest(unknown[0], self.configs)}")
         for name, config in self.configs.items():
             if not name.strip() or len(name) > 100 or not name.isprintable():
                 raise ValueError(f"{name[:100]!r} cannot name a configuration. Use 1 to 100 printable characters.")
@@ -100,6 +107,26 @@ class Config(Settings):
     @property
     def baseline(self) -> str:
         return self.run.baseline or next(iter(self.configs))
+
+    def with_share(self, share: float) -> Self:
+        """For one of several processes, which must keep to the budgets and the caps together."""
+
+        def part(whole: float | None) -> float | None:
+            return whole and whole * share
+
+        def whole_part(whole: int | None) -> int | None:
+            return whole and max(int(whole * share), 1)
+
+        budgets = {"budget_usd": part(self.run.budget_usd), "budget_tokens": whole_part(self.run.budget_tokens)}
+        return self.with_run(**budgets).with_each_endpoint(
+            lambda one: {
+                "requests_per_minute": part(one.requests_per_minute),
+                "concurrency": whole_part(one.concurrency),
+            }
+        )
+
+    def with_run(self, **changes: object) -> Self:
+        return self.model_copy(update={"run": self.run.model_copy(update=changes)})
 
     def with_each_endpoint(self, changes: Callable[[EndpointConfig], Mapping[str, object]]) -> Self:
         configs = {name: endpoint.model_copy(update=changes(endpoint)) for name, endpoint in self.configs.items()}

@@ -1,7 +1,7 @@
 """A configuration's endpoint, and one episode's conversation with it: attempts, retries and what they cost."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 
 import orjson
@@ -14,13 +14,14 @@ from harness.endpoints.failures import EndpointError
 from harness.endpoints.http import HttpTransport
 from harness.endpoints.lag import LagMonitor
 from harness.endpoints.messages import MessagesConversation
+from harness.endpoints.pacer import Pacer
 from harness.endpoints.parser import Parser, as_object
-from harness.endpoints.pricing import PriceList
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.endpoints.responses import ResponsesConversation
 from harness.endpoints.stopwatch import Inbox, receive
 from harness.endpoints.websocket import SocketTransport
-from harness.records import SIMULATED_MODEL, FailedAttempt
+from harness.pricing import PriceList
+from harness.records import SIMULATED_MODEL, FailedAttempt, Request
 from harness.text import excerpt, redact, well_formed
 
 CONVERSATIONS: dict[str, type[Conversation]] = {
@@ -36,6 +37,7 @@ class Endpoint:
         """`secrets` has the values of the configuration's environment variables."""
         self.config, self.lag = config, lag
         self.prices = PriceList(config)
+        self.pacer = Pacer(config)
         self.http = HttpTransport(config, secrets)
         self.has_answered = False
         self.has_connected = False
@@ -62,6 +64,10 @@ class Endpoint:
     def hide_secrets(self, text: str) -> str:
         return redact(text, self._secrets)
 
+    def clean(self, name: str) -> str:
+        """A name that the server gave, made safe to store."""
+        return well_formed(self.hide_secrets(name))[:200]
+
     async def close(self) -> None:
         await self.http.close()
 
@@ -70,6 +76,8 @@ class Session:
     def __init__(self, endpoint: Endpoint, conversation: Conversation, headers: Mapping[str, str]) -> None:
         self.conversation = conversation
         self.failed_attempts: list[FailedAttempt] = []
+        self.on_request: Callable[[Request], None] = lambda request: None
+        """Told of each request as it ends, with a turn or without."""
         self._endpoint, self._headers = endpoint, headers
         over_socket = endpoint.config.transport == "websocket"
         self._socket = SocketTransport(endpoint.http.client, endpoint.config) if over_socket else None
@@ -112,6 +120,7 @@ class Session:
         self.failed_attempts[-1].seconds += state.upcoming_sleep
 
     async def _attempt(self, seconds_left: float) -> Reply:
+        sent_at = await self._endpoint.pacer.wait()
         endpoint, started_at = self._endpoint, datetime.now(UTC)
         parser, inbox = self.conversation.parser(), Inbox(endpoint.lag.one_at_a_time, framed=self._socket is not None)
         try:
@@ -124,25 +133,32 @@ class Session:
             # Keys are masked before the text is shortened, or half of one could survive.
             error.message = excerpt(well_formed(endpoint.hide_secrets(error.message)), 500)
             self.failed_attempts.append(self._failure(error, parser, inbox, started_at))
+            self.on_request(self.failed_attempts[-1])
+            if error.kind == "rate_limit":
+                endpoint.pacer.refused(sent_at, error.retry_after)
             await self.close()
             raise
         finally:
             endpoint.has_connected |= inbox.connected
         endpoint.has_answered = True
+        endpoint.pacer.served()
         self._complete_record(reply, parser, inbox, started_at)
         self._hide_secrets(reply)
+        self.on_request(reply.turn)
         return reply
 
     def _failure(self, error: EndpointError, parser: Parser, inbox: Inbox, started_at: datetime) -> FailedAttempt:
-        usage = parser.counts()
-        # A stream that broke has no final count, but the input that it reported is billed all the same.
-        billed = usage.model_copy(update={"output_tokens": usage.output_tokens or 0})
+        usage, tier = parser.counts(), parser.facts.get("served_tier")
+        if usage.input_tokens is not None:  # a stream that broke has no final count, but its input is billed
+            usage.output_tokens = usage.output_tokens or 0
         return FailedAttempt(
             **vars(usage),
             kind=error.kind,
             message=error.message,
             seconds=time.perf_counter() - inbox.started_at,
-            cost_usd=self._endpoint.prices.cost(billed, parser.facts.get("served_tier"), started_at),
+            started_at=started_at,
+            served_tier=tier and self._endpoint.clean(tier),
+            cost_usd=self._endpoint.prices.cost(usage, tier, started_at),
         )
 
     def _complete_record(self, reply: Reply, parser: Parser, inbox: Inbox, started_at: datetime) -> None:
@@ -179,7 +195,7 @@ class Session:
                 call.arguments = hidden if (hidden := hide(plain)) != plain else call.arguments
         for field in ("model", "provider", "request_id", "served_tier", "stop_reason"):
             if value := getattr(turn, field):
-                setattr(turn, field, well_formed(hide(value))[:200])
+                setattr(turn, field, self._endpoint.clean(value))
 
     async def close(self) -> None:
         if self._socket:

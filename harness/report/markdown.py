@@ -29,6 +29,6 @@ def render_markdown(summary: Summary) -> str:
         f"**{escape(summary.verdict)}**",
         "\n".join(f"- {escape(warning)}" for warning in summary.warnings),
         *map(render_table, sections(summary)),
-        escape(tables.assumptions(summary)),
+        escape(tables.assumptions(summary.user)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"

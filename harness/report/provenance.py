@@ -19,6 +19,7 @@ def _run(summary: Summary, evidence: Evidence) -> Table:
         "Imported" if info.imported_from else "Started": info.started_at.strftime(stamp),
         "Last episode": summary.measured_at and summary.measured_at.strftime(stamp),
         "Imported from": ", ".join(info.imported_from),
+        "Merged from": ", ".join(info.merged_from),
         "Episodes": f"{len(evidence.table):,}",
         "Versions": ", ".join(f"{name} {version}" for name, version in info.versions.items()),
     }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from harness.analysis import Comparison, ConfigSummary, Summary
+from harness.config import User
 from harness.text import count
 
 UNKNOWN = "unknown"
@@ -135,8 +136,7 @@ def pair_label(summary: Summary, pair: Comparison) -> str:
     return f"{first.name if second.simulated and first.simulated else first.label} - {second.label}"
 
 
-def assumptions(summary: Summary) -> str:
-    user = summary.user
+def assumptions(user: User) -> str:
     return (
         f"Your minutes rest on assumptions, set under [user]: prompting takes {user.prompt_minutes:g} min, you lose "
         f"{user.attention:.0%} of each wait, a review takes {user.review_share:.0%} of the time by hand, and fixing "

@@ -50,4 +50,4 @@ def print_summary(summary: Summary) -> None:
     screen.print(plain(summary.verdict, "bold"), "", sep="\n", soft_wrap=wrap)
     print_warnings(screen, summary.warnings)
     if summary.tasks:
-        screen.print(plain(tables.assumptions(summary), "dim"), soft_wrap=wrap)
+        screen.print(plain(tables.assumptions(summary.user), "dim"), soft_wrap=wrap)

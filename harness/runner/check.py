@@ -11,7 +11,8 @@ from harness.config import Config, EndpointConfig, same_tier
 from harness.endpoints import Endpoint, EndpointError, Reply
 from harness.records import Turn, Usage
 from harness.runner.connect import connected, read_secrets, run_to_end
-from harness.runner.preflight import check_budget, sandbox_for
+from harness.runner.limits import check_prices
+from harness.runner.machine import sandbox_for
 from harness.suite import Task, load_suite
 from harness.text import excerpt
 from harness.tools import Mistake, leaked_calls, validate
@@ -64,7 +65,7 @@ class Checked:
 
 def check(config: Config, base: Path) -> Checked:
     secrets = read_secrets(config)
-    check_budget(config)
+    check_prices(config)
     tasks = load_suite(config.run.tasks, base, config.run.select)
     sandbox = sandbox_for(config, base, tasks)
     # One retry is enough to tell, and spares the user a long back-off.
@@ -79,7 +80,7 @@ def check(config: Config, base: Path) -> Checked:
         sandbox.name,
         len(tasks),
         run_to_end(probe_all()),
-        {name: config.parts_of(name) for name in config.configs if name not in config.endpoints},
+        {name: config.parts_of(name) for name in config.routes},
     )
 
 

@@ -2,11 +2,29 @@
 
 import random
 from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
 
 from harness.config import Config
+from harness.errors import UsageError
 from harness.suite import Task
+from harness.text import count
 
-Slot = tuple[str, Task, int]
+
+class Slot(NamedTuple):
+    config: str
+    task: str
+    trial: int
+
+
+class Shard(NamedTuple):
+    number: int
+    """From 1."""
+    of: int
+
+    def tasks(self, suite: Sequence[Task]) -> list[Task]:
+        if self.of > len(suite):
+            raise UsageError(f"--shard: {count(len(suite), 'task')} cannot fill {self.of} shards. Use fewer.")
+        return sorted(suite, key=lambda task: task.name)[self.number - 1 :: self.of]
 
 
 def blocks(config: Config, tasks: Sequence[Task], finished: Container[tuple[str, str, int]]) -> Iterator[list[Slot]]:
@@ -14,6 +32,6 @@ def blocks(config: Config, tasks: Sequence[Task], finished: Container[tuple[str,
     rng = random.Random(config.run.seed)
     for trial in range(1, config.run.trials + 1):
         for task in rng.sample(tasks, len(tasks)):
-            names = rng.sample(list(config.configs), len(config.configs))
-            if block := [(name, task, trial) for name in names if (name, task.name, trial) not in finished]:
+            slots = [Slot(name, task.name, trial) for name in rng.sample(list(config.configs), len(config.configs))]
+            if block := [slot for slot in slots if slot not in finished]:
                 yield block

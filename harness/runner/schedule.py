@@ -1,17 +1,18 @@
 """Keeping episodes in flight, and storing each as it ends."""
 
 import asyncio
+import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from harness.agent import Finished, Job, run_episode
+from harness.agent import Finished
 from harness.config import Config
-from harness.endpoints import Endpoint
-from harness.mock import seed_headers
+from harness.records import Charge
 from harness.runner.events import Events
+from harness.runner.limits import Limits
+from harness.runner.place import Place
 from harness.runner.plan import Slot
-from harness.sandbox import Sandbox
 from harness.store import RunWriter
 
 MAX_ERRORS_IN_A_ROW = 10
@@ -20,53 +21,75 @@ MAX_ERRORS_IN_A_ROW = 10
 @dataclass
 class Scheduler:
     config: Config
-    endpoints: Mapping[str, Endpoint]
-    expected: Mapping[str, frozenset[str]]
-    sandbox: Sandbox
+    place: Place
+    limits: Limits
     writer: RunWriter
     events: Events
-    spent_usd: float
+    _running: dict[asyncio.Task[None], str] = field(default_factory=dict)
+    """Each with its configuration."""
     _stopped: set[str] = field(default_factory=set)
     _errors_in_a_row: Counter[str] = field(default_factory=Counter)
 
-    async def run(self, blocks: Iterable[list[Slot]]) -> None:
-        jobs = self._jobs(blocks)
-        workers = [asyncio.create_task(self._work(jobs)) for _ in range(self.config.run.concurrency)]
-        try:
-            await asyncio.wait(workers, return_when=asyncio.FIRST_EXCEPTION)
-        finally:
-            # In this order: a command that is cut short must not be taken for a failed episode.
-            for worker in workers:
-                worker.cancel()
-            self.sandbox.close()
-            endings = await asyncio.gather(*workers, return_exceptions=True)
-        if error := next((ending for ending in endings if isinstance(ending, Exception)), None):
-            raise error
+    async def run(self, blocks: list[list[Slot]]) -> None:
+        async with self.place.connected(self._charge):
+            self.events.stage("Running episodes", sum(map(len, blocks)))
+            try:
+                async with asyncio.timeout(self.limits.seconds_to_cut):
+                    await self._start_all(blocks)
+                    while self._running:
+                        await self._next_end()
+            except TimeoutError:
+                self.events.notice("Past `max_run_seconds`: the episodes still in flight count as not run.")
+            finally:
+                # In this order: a command that is cut short must not be taken for a failed episode.
+                for episode in self._running:
+                    episode.cancel()
+                self.place.close()
+                await asyncio.gather(*self._running, return_exceptions=True)
 
-    def _jobs(self, blocks: Iterable[list[Slot]]) -> Iterator[Job]:
-        settings = self.config.run
+    async def _start_all(self, blocks: Iterable[list[Slot]]) -> None:
+        """Limits are weighed between blocks, so that the configurations stay paired on the same tasks."""
         for block in blocks:
-            # Between blocks, so that the configurations stay paired on the same tasks.
-            if settings.budget_usd is not None and self.spent_usd >= settings.budget_usd:
-                self.events.notice(f"The budget of ${settings.budget_usd:g} is spent. Raise `budget_usd` to go on.")
-                return
-            for name, task, trial in block:
-                if name not in self._stopped:
-                    mocked = [part for part in self.config.parts_of(name) if self.config.configs[part].mock]
-                    # A part of a route makes its own mistakes, and not those that it makes alone.
-                    seeds = {part: name if part == name else f"{name}/{part}" for part in mocked}
-                    headers = {
-                        part: seed_headers(settings.seed, seed, task.name, trial) for part, seed in seeds.items()
-                    }
-                    yield Job(name, task, trial, self.expected[task.name], headers)
+            await self._room_for(block[0].config)
+            while (names := [slot.config for slot in block if slot.config not in self._stopped]) and (
+                objection := self.limits.objection(names, list(self._running.values()))
+            ):
+                if not self._running:
+                    self.events.notice(objection)
+                    return
+                await self._next_end()
+            for slot in block:
+                await self._room_for(slot.config)
+                if slot.config not in self._stopped:
+                    self._running[asyncio.create_task(self._episode(slot))] = slot.config
 
-    async def _work(self, jobs: Iterator[Job]) -> None:
-        for job in jobs:
-            finished = await run_episode(job, self.config, self.endpoints, self.sandbox)
-            self.spent_usd += finished.episode.spent_usd or 0
-            self._stop_if_hopeless(job.config, finished)
-            await asyncio.shield(asyncio.to_thread(self.writer.add, finished.episode, finished.transcript))
-            self.events.advance(finished.episode)
+    async def _room_for(self, name: str) -> None:
+        """An episode has one request in flight at most, so a cap on episodes is a cap on requests."""
+
+        def is_full(part: str) -> bool:
+            cap = self.config.configs[part].concurrency
+            return cap is not None and sum(part in self.config.parts_of(one) for one in self._running.values()) >= cap
+
+        while len(self._running) >= self.config.run.concurrency or any(map(is_full, self.config.parts_of(name))):
+            await self._next_end()
+
+    async def _next_end(self) -> None:
+        ended, _ = await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
+        for episode in ended:
+            del self._running[episode]
+            episode.result()
+
+    async def _episode(self, slot: Slot) -> None:
+        started_at = time.monotonic()
+        finished = await self.place.run(slot)
+        self.limits.learn(finished.episode, time.monotonic() - started_at)
+        self._stop_if_hopeless(slot.config, finished)
+        await asyncio.shield(asyncio.to_thread(self.writer.add, finished.episode, finished.transcript))
+        self.events.advance(finished.episode)
+
+    def _charge(self, charge: Charge) -> None:
+        self.limits.charge(charge)
+        self.writer.charge(charge)
 
     def _stop_if_hopeless(self, name: str, finished: Finished) -> None:
         self._errors_in_a_row[name] = self._errors_in_a_row[name] + 1 if finished.episode.error else 0

@@ -6,13 +6,14 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
-from harness.records import Load
+from harness.records import Charge, Load
 from harness.runner.connect import connected, read_secrets, run_to_end
 from harness.runner.events import Events
-from harness.runner.preflight import check_budget
+from harness.runner.limits import Limits, check_prices
 from harness.text import excerpt
 
 _WORDS = "the red old cat sat ran saw dog sun map box key day sea car top and new big way".split()  # noqa: SIM905
@@ -37,25 +38,26 @@ class SpeedPlan:
 def measure_speed(config: Config, plan: SpeedPlan, events: Events, keep: Callable[[Load], None]) -> None:
     """Hands over each level as it ends, so that an interrupt loses none."""
     keys = read_secrets(config)
-    check_budget(config)
-    # No retries: under load, the errors are part of the result.
-    changes = {"max_retries": 0, "max_output_tokens": plan.output_tokens}
+    check_prices(config)
+    limits = Limits(config)
+    # No retries and no pacing: under load, the errors are part of the result.
+    changes = {"max_retries": 0, "requests_per_minute": None, "max_output_tokens": plan.output_tokens}
     config = config.with_each_endpoint(lambda endpoint: changes)
 
     async def measure() -> None:
         async with connected(config, keys, []) as endpoints:
             events.stage("Measuring levels", len(levels := plan.levels(config)))
             stopped: set[str] = set()
-            spent = 0.0
             for name, prompt_tokens, users in levels:
-                if spent >= (config.run.budget_usd or float("inf")):
-                    events.notice(f"The budget of ${config.run.budget_usd:g} is spent. Raise `budget_usd` to go on.")
+                if objection := limits.objection():
+                    events.notice(objection)
                     return
                 if name not in stopped:
                     load = Load(config=name, prompt_tokens=prompt_tokens, concurrency=users)
                     if await _apply(load, endpoints[name], plan.requests):
                         stopped.add(name)
-                    spent += sum(turn.cost_usd or 0 for turn in load.turns)
+                    for turn in load.turns:
+                        limits.charge(Charge.of(turn, name, datetime.now(UTC)))
                     keep(load)
                 events.advance()
 

@@ -2,10 +2,12 @@
 
 from harness.suite.files import content, files_in, lay_over, remove_within
 from harness.suite.finding import load_suite
+from harness.suite.parcel import Parcel
 from harness.suite.task import Fix, Task, VerifySettings, load_task
 
 __all__ = [
     "Fix",
+    "Parcel",
     "Task",
     "VerifySettings",
     "content",

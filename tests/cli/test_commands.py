@@ -11,10 +11,10 @@ from tests.support.files import INSTANT, write_config, write_files
 RUN_FILES = {"run.json", "episodes.jsonl", "transcripts", "summary.json", "summary.md", "junit.xml", "report.html"}
 
 
-def test_the_demo_runs_the_main_job_and_labels_it_simulated(cli, tmp_path):
+def test_n11_the_demo_runs_the_main_job_and_labels_it_simulated(cli, tmp_path):
     result = cli("demo")
     [folder] = (tmp_path / "reports").iterdir()
-    assert {path.name for path in folder.iterdir()} == RUN_FILES
+    assert {path.name for path in folder.iterdir()} == {*RUN_FILES, "digest.json"}
     summary = json.loads((folder / "summary.json").read_text())
     assert {config["name"] for config in summary["configs"]} >= {"standard", "fast", "distilled"}
     assert (summary["format"], summary["complete"], summary["simulated"]) == (1, True, True)

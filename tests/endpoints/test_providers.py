@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness.config import load_config
-from harness.endpoints.pricing import PriceList
+from harness.pricing import PriceList
 from harness.records import Usage
 from tests.support.files import INSTANT, ROOT
 from tests.support.server import refuses

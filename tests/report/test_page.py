@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from harness.records import Message, Transcript
 from harness.report import grid, inputs
 from harness.store import RunWriter
-from tests.support.episodes import episode, info_for, random_episodes, series, store
+from tests.support.episodes import episode, info_for, nightly, random_episodes, series, store
 from tests.support.wire import FINISH, turn
 
 CHARTS = {"minutes", "slope", "mistake", "money", "routing", "ttft", "rate", "faults"}
@@ -194,3 +194,19 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
     page.fill("#filter-task", left_out[-1])
     page.locator("#grid button").last.click()
     expect(page.locator(".pane")).to_contain_text("were left out")
+
+
+def test_the_history_page_marks_the_night_of_a_change(cli, visit):
+    rng, days = random.Random(0), [f"2026-01-0{day}T00:00:00Z" for day in range(1, 6)]
+    for night, day in enumerate(days):
+        episodes = nightly(rng, rate=30 if night >= 3 else 100, tasks=range(12 + (night > 0)), name=MARKUP)
+        store(f"runs/{night}", episodes, started_at=day)
+    cli("history", "runs")
+    page = visit("runs/history.html")
+    assert drawn(page) == {"user_minutes", "solved_rate", "tokens_per_second", "cost_usd", "availability"}
+    speed = "document.querySelector('#tokens_per_second .chart')"
+    assert page.evaluate(f"[{speed}.data.at(-1).x, {speed}.layout.shapes.map((line) => line.x0)]") == [
+        [days[3]],
+        [days[1]],
+    ]
+    assert MARKUP in page.inner_text("h1") and not page.locator("img, main a").count()

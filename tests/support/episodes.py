@@ -46,6 +46,17 @@ def store(folder, episodes, **settings):
     return Path(folder)
 
 
+def nightly(rng, solving=0.85, rate=100, model="m-1", tasks=range(60), trials=1, name="a"):
+    """One configuration's night. Later tasks are harder, and load moves the whole night's speed."""
+    load, episodes = rng.lognormvariate(0, 0.08), []
+    for task, trial in product(tasks, range(1, trials + 1)):
+        calls = [ToolCall(name="search", fault="schema" if rng.random() < 0.03 else None) for _ in range(3)]
+        turn = Turn(seconds=1, streamed_tokens=rate, stream_seconds=load, model=model, calls=calls)
+        outcome = "solved" if rng.random() < solving - 0.6 * (task >= 60) else "silent"
+        episodes.append(episode(name, task, outcome, trial=trial, turns=[turn], cost_usd=0.4))
+    return episodes
+
+
 def random_episodes(seed, configs=3, tasks=24, trials=2, errors=0.0, priced=True):
     """The later a configuration, the faster it is and the more it fails."""
     rng = random.Random(seed)

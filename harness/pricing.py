@@ -4,8 +4,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from harness.config import EndpointConfig, Prices, same_tier
-from harness.records import Usage
+from harness.config import Config, EndpointConfig, Prices, same_tier
+from harness.records import Request, Usage
 
 
 class PriceList:
@@ -65,6 +65,19 @@ class PriceList:
         if context and all(variant.when != context for variant in price.model.price_variants or ()):
             return None
         return float(price.total_price) or None
+
+
+class Repricing:
+    """Corrects the costs that were stored under earlier prices."""
+
+    def __init__(self, config: Config, names: list[str]) -> None:
+        self._prices = {name: PriceList(config.configs[name]) for name in names if name in config.configs}
+
+    def correct(self, request: Request, config: str) -> bool:
+        """Returns whether it applied."""
+        if prices := self._prices.get(request.by or config):
+            request.cost_usd = prices.cost(request, request.served_tier, request.started_at)
+        return prices is not None
 
 
 def _own_price(usage: Usage, prices: Prices) -> float:

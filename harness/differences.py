@@ -1,0 +1,65 @@
+"""Whether two sittings measure the same thing, and if not, what differs."""
+
+from collections.abc import Iterator, Set
+from typing import Any
+
+from harness.config import Config, EndpointConfig, StoredConfig
+from harness.records import RunInfo
+
+_PRICES = {"prices", "standard_prices", "price_provider"}
+_MOCK_PRICES = {"input_price", "output_price"}
+# These change whether an episode ends in an error, or how it is judged, but not what a finished one shows.
+_FREE_SETTINGS = {
+    *("same_model_as", "api_key_env", "headers_env", "concurrency", "requests_per_minute"),
+    *("max_retries", "max_retry_wait_seconds", "connect_seconds", "stall_seconds"),
+}
+_BINDING_LIMITS = ("max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")
+
+
+def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) -> Iterator[str]:
+    """What has changed for these configurations and tasks."""
+    was, now = StoredConfig.model_validate(old.config), StoredConfig.model_validate(new.config)
+    if configs:
+        if (before := old.versions.get("breakeven")) != (after := new.versions.get("breakeven")):
+            yield f"breakeven was version {before} and is now {after}"
+        if old.agent_hash != new.agent_hash:
+            yield "breakeven's system prompt or tools have changed"
+        yield from changed_limits(was, now)
+        yield from changed_settings(was, now, configs)
+    for name in sorted(tasks):
+        if name not in new.tasks:
+            yield f"task `{name}` is gone"
+        elif old.tasks[name].hash != new.tasks[name].hash:
+            yield f"task `{name}` has changed"
+
+
+def changed_limits(was: Config, now: Config) -> Iterator[str]:
+    for key in _BINDING_LIMITS:
+        if (before := getattr(was.run, key)) != (after := getattr(now.run, key)):
+            yield f"`{key}` was {before:g} and is now {after:g}"
+
+
+def changed_settings(was: Config, now: Config, configs: Set[str]) -> Iterator[str]:
+    for name in sorted({*configs, *(part for whole in configs for part in was.parts_of(whole))}):
+        if name not in now.configs:
+            yield f"configuration `{name}` is gone"
+            continue
+        settings = _binding(now.configs[name])
+        for key, before in _binding(was.configs[name]).items():
+            if before != (after := settings[key]):
+                is_short = all(len(repr(value)) < 60 for value in (before, after))
+                yield f"`{key}` of `{name}` " + (f"was {before!r} and is now {after!r}" if is_short else "has changed")
+
+
+def changed_prices(was: Config, now: Config) -> list[str]:
+    """The names of the configurations."""
+    return [name for name, old in was.configs.items() if _prices(old) != _prices(now.configs.get(name, old))]
+
+
+def _binding(endpoint: EndpointConfig) -> dict[str, Any]:
+    mock = endpoint.mock and endpoint.mock.model_dump(exclude=_MOCK_PRICES)
+    return {**endpoint.model_dump(exclude=_FREE_SETTINGS | _PRICES), "mock": mock}
+
+
+def _prices(endpoint: EndpointConfig) -> object:
+    return endpoint.model_dump(include=_PRICES), endpoint.mock and endpoint.mock.model_dump(include=_MOCK_PRICES)

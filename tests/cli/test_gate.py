@@ -1,0 +1,136 @@
+import json
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from harness.records import ToolCall, Turn
+from tests.support.episodes import series, store
+from tests.support.files import write_config
+
+GOOD, BAD = "+" * 27 + "sss", "+" * 15 + "s" * 15
+
+
+def night(name="a", outcomes=GOOD, rate=100, tier=None, faulty=0, wait=60, **more):
+    calls = [ToolCall(name="search", fault="schema" if number < faulty else None) for number in range(10)]
+    turn = Turn(seconds=1, streamed_tokens=rate, stream_seconds=1, served_tier=tier, calls=calls)
+    return series(name, outcomes, wait, **{"turns": [turn], "cost_usd": 0.5, **more})
+
+
+def statuses(folder="run"):
+    return {one["rule"]: one["status"] for one in json.loads(Path(folder, "gate.json").read_text())["checks"]}
+
+
+@pytest.mark.parametrize(
+    ("flag", "limit", "worse"),
+    [
+        ("--max-user-minutes", 14, {"outcomes": BAD}),
+        ("--min-solved-rate", 0.92, {"outcomes": BAD}),
+        ("--min-valid-call-rate", 0.95, {"faulty": 2}),
+        ("--min-tokens-per-second", 120, {"rate": 80}),
+        ("--max-cost-usd", 0.5, {"cost_usd": 0.6}),
+        ("--min-tier-served", 0.95, {"tier": "default"}),
+    ],
+)
+def test_each_threshold_passes_a_near_miss_and_fails_a_clear_one(cli, flag, limit, worse):
+    configs = {"a": {"tier": "priority"}}
+    cli("gate", store("good", night(tier="fast"), configs=configs), flag, limit)
+    cli("gate", store("bad", night(**{"tier": "fast", **worse}), configs=configs), flag, limit, exit_code=1)
+    [failure] = ElementTree.parse("bad/junit.xml").findall(".//testcase[failure]")
+    assert failure.get("name").startswith(f"a: {flag[6:].replace('-', '_')} at")
+    assert "gate: fail" in Path("bad/summary.md").read_text()
+
+
+def test_n9_against_a_baseline_it_fails_on_minutes_and_a_pass_says_what_it_could_miss(cli):
+    store("pinned", night())
+    passed = cli("gate", store("same", night(outcomes=GOOD[::-1])), "--baseline", "pinned").stdout
+    assert "could be up to 5.10 min worse, as much as 17 more failures in 100" in " ".join(passed.split())
+    assert "could be up to 5.10 min" in Path("same/summary.md").read_text()
+    cli("gate", "same", "--baseline", "pinned", "--margin-minutes", 6)
+    cli("gate", "same", "--baseline", "pinned", "--margin-minutes", 2, exit_code=3)
+    cli("gate", "same", "--baseline", "pinned", "--set", "margin_minutes=2", exit_code=3)
+    cli("gate", store("worse", night(outcomes=BAD)), "--baseline", "pinned", exit_code=1)
+    cli("gate", "pinned", "--baseline", "worse")
+
+
+def test_a_slow_night_passes_within_the_tolerance_only(cli):
+    flags = ["--baseline", store("pinned", night()), "--set", "hand_scale=0.001"]
+    flags += ["--against-baseline", "user_minutes", "--against-baseline", "tokens_per_second"]
+    cli("gate", store("busy", night(rate=80, wait=75)), *flags)
+    cli("gate", "busy", *flags, "--speed-tolerance", 0.1, exit_code=1)
+    assert list(statuses("busy").values()).count("fail") == 2
+
+
+def test_one_configuration_against_another_is_never_pooled(cli):
+    store("run", night("a") + night("b", BAD), configs={"b": {"same_model_as": "a"}})
+    cli("gate", "run", "--not-worse-than", "a=b")
+    assert "same_model_as" not in cli("gate", "run", "--not-worse-than", "b=a", exit_code=1).stdout
+
+
+def test_thresholds_come_from_the_run_or_a_config_and_flags_replace_them(cli, tmp_path):
+    store(
+        "run", night("a") + night("b", BAD), gate={"min_solved_rate": 0.9, "configs": {"b": {"min_solved_rate": 0.5}}}
+    )
+    cli("gate", "run")
+    cli("gate", "run", "--min-solved-rate", 0.9, exit_code=1)
+    cli("gate", "run", "--min-solved-rate", 0.9, "--only", "a")
+    config = write_config(tmp_path, {"a": {"mock": "fast"}})
+    config.write_text(config.read_text() + "[gate]\nmax_cost_usd = 0.1\n")
+    cli("gate", "run", "--config", config, "--out", "elsewhere", exit_code=1)
+    assert statuses("elsewhere") == {"the run is complete": "pass", "cost_usd at most 0.1": "fail"}
+
+
+@pytest.mark.parametrize(
+    ("tonight", "before", "reason"),
+    [
+        (night(outcomes=GOOD[:-1] + "e"), night(), "a has 1 episode that ended in an error"),
+        (night() + night("b")[:-2], night() + night("b"), "b has 2 episodes not run"),
+        (night(), night() + night("b"), "b has no episodes"),
+        (night() + night("b"), night(), "b has no episodes"),
+        (night(), night(outcomes="e" * 30), "no finished task"),
+        (night(outcomes="ss+"), night(outcomes="+++"), "fewer than 10 tasks"),
+    ],
+)
+def test_n8_missing_data_is_neither_a_pass_nor_a_regression(cli, tonight, before, reason):
+    cli("gate", store("run", tonight), "--baseline", store("before", before), exit_code=3)
+    suite = ElementTree.parse("run/junit.xml").find("testsuite")
+    assert suite.get("failures") == "0" and any(reason in error.get("message") for error in suite.iter("error"))
+
+
+def test_a_figure_that_is_not_known_never_passes(cli):
+    store("run", series("a", GOOD), configs={"a": {"tier": "fast"}})
+    for flag in ("--max-cost-usd", "--min-tokens-per-second", "--min-valid-call-rate", "--min-tier-served"):
+        cli("gate", "run", flag, 0.5, exit_code=3)
+
+
+def test_a_stale_run_neither_passes_nor_fails(cli):
+    store("run", night(outcomes=BAD), started_at=datetime.now(UTC) - timedelta(hours=30))
+    cli("gate", "run", "--max-age-hours", 31)
+    cli("gate", "run", "--max-age-hours", 24, exit_code=3)
+    cli("gate", "run", "--max-age-hours", 24, "--min-solved-rate", 1, exit_code=3)
+
+
+def test_changed_tasks_and_corrected_sizes_are_no_regression(cli):
+    info = json.loads((store("before", night(outcomes="+" * 30, hand_minutes=5)) / "run.json").read_text())
+    for task in range(15, 30):
+        info["tasks"][str(task)]["hash"] = "older"
+    Path("before/run.json").write_text(json.dumps(info))
+    result = cli("gate", store("run", night(outcomes=BAD, hand_minutes=90)), "--baseline", "before")
+    assert "changed since the baseline: 15 tasks" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "nothing to check"),
+        (["--min-solved-rate", 80], "`min_solved_rate` should be less than or equal to 1"),
+        (["--not-worse-than", "a"], "NAME=OTHER"),
+        (["--not-worse-than", "a=a"], "itself"),
+        (["--not-worse-than", "a=c"], "no configuration `c`"),
+        (["--baseline", "nowhere"], "not a run directory"),
+        (["--min-solved-rate", 0.5, "--against-baseline", "cost_usd"], "needs --baseline"),
+    ],
+)
+def test_bad_usage_says_what_to_do(cli, flags, message):
+    assert message in cli("gate", store("run", night()), *flags, exit_code=2).stderr

@@ -1,0 +1,119 @@
+"""Shards, and a real Dask scheduler with two workers on the loopback address."""
+
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import harness
+from tests.support.files import INSTANT, write_config, write_task
+from tests.support.wire import FINISH, FIX, turn
+
+KEY = "only-the-workers-know-this"
+SHAKY = {"mock": {**INSTANT, "solve_rate_routine": 0.5, "fault_rate": 0.3}}
+
+
+@pytest.fixture
+def suite(tmp_path):
+    for number in range(4):
+        write_task(tmp_path / f"suite/task{number}", {"instruction.md": f"Fix add, case {number}."})
+    return ["suite"]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The workers start in a folder of their own, and are given no path to the tasks."""
+    (home := tmp_path / "cluster").mkdir()
+    common = ["--scheduler-file", "scheduler.json", "--host", "127.0.0.1", "--no-dashboard"]
+    common += ["--dashboard-address", "127.0.0.1:0"]
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "dask", *arguments, *common]
+        return subprocess.Popen(command, cwd=home, env={**os.environ, "WORKER_KEY": KEY, "TMPDIR": str(home)})
+
+    processes = [
+        start("scheduler", "--port", "0"),
+        *(start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)),
+    ]
+    try:
+        from distributed import Client
+
+        with Client(scheduler_file=str(home / "scheduler.json"), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        yield SimpleNamespace(address=address, workers=processes[1:])
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def results(folder):
+    return {
+        one.key: (one.outcome, [call.fault for turn in one.turns for call in turn.calls])
+        for one in harness.load(folder).episodes
+    }
+
+
+def test_one_seed_gives_the_same_outcomes_here_in_shards_and_on_dask(cli, suite, cluster, tmp_path):
+    config = write_config(tmp_path, {"a": SHAKY, "b": SHAKY}, tasks=suite, seed=5)
+    cli("run", config, "--out", "here")
+    for shard in (1, 2):
+        cli("run", config, "--out", f"shard{shard}", "--shard", f"{shard}/2")
+    cli("report", "shard1", "shard2", "--out", "merged")
+    cli("run", config, "--out", "dask", "--scheduler", cluster.address)
+
+    assert results("here") == results("merged") == results("dask")
+    assert len({outcome for outcome, _ in results("here").values()}) > 1
+    merged = harness.load("merged")
+    assert all(merged.transcript(one).messages for one in merged.episodes)
+    workers = defaultdict(set)
+    for one in harness.load("dask").episodes:
+        workers[one.task].add(one.worker)
+    assert all(len(used) == 1 for used in workers.values()) and len(set().union(*workers.values())) == 2
+
+
+def test_dask_keeps_to_the_budget_resumes_and_outlives_a_worker(cli, serve, suite, cluster, tmp_path):
+    def answer(body):
+        if len(server.requests) == 10:
+            cluster.workers[0].kill()
+        return turn(FIX, FINISH)
+
+    def config(variable="WORKER_KEY", **run):
+        settings = {"api": "openai-chat", "model": "m", "base_url": server.url, "api_key_env": variable}
+        settings["prices"] = {"input": 10_000, "output": 0}
+        return write_config(tmp_path, {"a": settings, "b": settings}, tasks=suite, trials=3, concurrency=4, **run)
+
+    server, on_dask = serve(answer), ["--out", "out", "--scheduler", cluster.address]
+    error = cli("run", config("ABSENT_KEY"), *on_dask, exit_code=2).stderr
+    assert "On the worker tcp://127.0.0.1" in error and "ABSENT_KEY" in error
+
+    cli("run", config(budget_usd=4.5), *on_dask, exit_code=3)
+    assert len(server.requests) == len(results("out")) == 4
+
+    assert "Lost the worker" in cli("run", config(), *on_dask).stderr
+    assert [outcome for outcome, _ in results("out").values()] == ["solved"] * 24
+    assert len(Path("out/episodes.jsonl").read_text().splitlines()) == 24
+    assert len(server.requests) <= 24 + 4, "only what was in flight is asked again"
+    assert {headers["authorization"] for headers in server.headers} == {f"Bearer {KEY}"}
+    assert not any(KEY in path.read_text() for path in Path("out").rglob("*.*"))
+
+
+def test_shards_share_the_budget_and_one_that_is_missing_is_noticed(cli, serve, suite, tmp_path):
+    settings = {"api": "openai-chat", "model": "m", "base_url": serve(turn(FINISH)).url}
+    settings["prices"] = {"input": 10_000, "output": 0}
+    config = write_config(tmp_path, {"a": settings}, tasks=suite, budget_usd=4)
+    cli("run", config, "--out", "one", "--shard", "1/3", exit_code=3)
+    cli("run", config, "--out", "two", "--shard", "2/3")
+    assert [len(results(folder)) for folder in ("one", "two")] == [1, 1]
+
+    assert "of 3 shards, this lacks 3" in cli("report", "one", "two", "--out", "both", exit_code=3).stdout
+    assert harness.rank("both").configs[0].not_run == 1
+    assert "shard 1 of 3 is missing" in cli("gate", "two", "--min-solved-rate", "0", exit_code=3).stdout
+    assert "holds a run of its own" in cli("report", "one", "two", "--out", "one", exit_code=2).stderr
+    for shard in ("0/2", "3/2", "2", "1/5"):
+        assert "--shard" in cli("run", config, "--shard", shard, exit_code=2).stderr
