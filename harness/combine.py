@@ -60,7 +60,8 @@ def write_merged(runs: Sequence[Run], out: Path, transcripts: bool) -> None:
         raise UsageError(f"{out}: holds a run of its own, which was left as it is. Choose another --out.")
     if out.resolve() in {run.folder.resolve() for run in runs}:
         raise UsageError(f"{out}: is one of the runs to merge. Choose another --out.")
-    info = merged_info(runs)
+    names = [run.folder.resolve().name for run in runs]
+    info = merged_info(runs).model_copy(update={"merged_from": names})
 
     def lines(writer: RunWriter) -> Iterator[bytes]:
         for run, episode in renumbered(runs):

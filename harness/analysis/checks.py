@@ -50,10 +50,15 @@ class Gap:
     tolerated: float
     """The part of that which a provider's load could explain."""
     failure_minutes: float
+    p_solves_fewer: float | None = None
+    """A second look at minutes. Where tasks differ in size, a drop shows more clearly in the count of failures."""
 
     @property
     def p_worse(self) -> float:
-        return self.worse.p_above(self.tolerated)
+        p_value = self.worse.p_above(self.tolerated)
+        if self.p_solves_fewer is None:
+            return p_value
+        return 2 * min(p_value, self.p_solves_fewer if self.worse.value > self.tolerated else 1)
 
 
 def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: float) -> Gap | None:
@@ -63,12 +68,14 @@ def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: f
         return None
     limit = values[:, 1] if threshold is None else np.full(len(values), threshold)
     worse = (values[:, 0] - limit) * (1 if metric in LOWER_IS_BETTER else -1)
-    tolerated = 0.0
+    tolerated, p_solves_fewer = 0.0, None
     if metric == "user_minutes":
         solved, waiting = means.facts.solved, means.waiting.mean(axis=0)
         mean = means.mean(worse, solved[:, 0] - (solved[:, 1] if threshold is None else 0))
         if threshold is None:  # only a slowdown that happened is excused
             tolerated = float(np.clip(waiting[0] - waiting[1], 0, waiting[1] * tolerance / (1 - tolerance)))
+            if means.sizes_vary and waiting[0] >= waiting[1] * (1 - tolerance):  # no speed was gained in exchange
+                p_solves_fewer = Mean.of(solved[:, 1] - solved[:, 0], floor=2).p_above(0)
         else:
             tolerated = float(waiting[0] * tolerance)
     elif metric == "tokens_per_second":
@@ -78,7 +85,8 @@ def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: f
     else:  # a rate, with the usual floor: room for two misses that the run did not meet
         one_miss = 1 / sample.ratios[metric][1][:, 0].mean() if metric in sample.ratios else 1
         mean = Mean.of(worse, floor=2 * one_miss**2)
-    return Gap(metric, float(values[:, 0].mean()), float(limit.mean()), mean, tolerated, means.failure_minutes)
+    figures = float(values[:, 0].mean()), float(limit.mean())
+    return Gap(metric, *figures, mean, tolerated, means.failure_minutes, p_solves_fewer)
 
 
 class Check(BaseModel):
@@ -110,7 +118,8 @@ def _status(gap: Gap, is_clear: bool, margin: float | None) -> tuple[Status, str
     if margin and high is not None and tasks >= MIN_TASKS and high - gap.tolerated <= margin:
         return "pass", ""
     if is_clear:
-        return "fail", "It is worse by more than chance."
+        by_count = (gap.p_solves_fewer or 1) < gap.worse.p_above(gap.tolerated)
+        return "fail", "It takes longer, and solves clearly fewer tasks." if by_count else "It is clearly worse."
     if margin:
         return "inconclusive", f"There is too little evidence to rule out {margin:g} minutes more. Add tasks."
     if tasks < MIN_TASKS and gap.worse.value > gap.tolerated + 1e-9:

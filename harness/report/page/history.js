@@ -2,8 +2,8 @@
 
 const trends = readData("history");
 const AXES = {
-  user_minutes: {}, solved_rate: { tickformat: ".0%" }, tokens_per_second: { rangemode: "tozero" },
-  cost_usd: { tickprefix: "$", rangemode: "tozero" }, availability: { tickformat: ".1%" },
+  user_minutes: {}, solved_rate: { tickformat: ".0%", autorangeoptions: { clipmin: -0.03, clipmax: 1.03 } }, tokens_per_second: { rangemode: "tozero" },
+  cost_usd: { tickprefix: "$", rangemode: "tozero" }, availability: { tickformat: ".0%", autorangeoptions: { include: 0.9, clipmax: 1.01 } },
 };
 const dateOf = ({ night }) => trends.nights[night].started_at;
 

@@ -1,0 +1,85 @@
+# Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
+# Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
+#
+# Each night's results, without transcripts, are kept on the branch breakeven-runs. The first complete night becomes the
+# baseline, and stays so until you start the workflow by hand with `pin` ticked.
+name: breakeven nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      pin:
+        description: Make this run the baseline
+        type: boolean
+
+permissions:
+  contents: write
+
+concurrency: breakeven-nightly
+
+jobs:
+  measure:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 350  # two tries of max_run_seconds, and their grace
+    steps:
+      - uses: actions/checkout@v5
+
+      - name: Install breakeven and its sandbox
+        env:
+          SOURCE: ${{ vars.BREAKEVEN_SOURCE }}
+        run: |
+          sudo apt-get update -q && sudo apt-get install -qy bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          pipx install "$SOURCE"
+
+      - name: Fetch the earlier nights
+        run: |
+          found=$(git ls-remote origin refs/heads/breakeven-runs)
+          if [ -n "$found" ]; then
+            git fetch --depth 1 origin breakeven-runs
+            git worktree add --detach runs FETCH_HEAD
+          else
+            git worktree add --detach runs "$(git -c user.name=breakeven -c user.email= commit-tree -m Start "$(git mktree </dev/null)")"
+          fi
+
+      - name: Measure
+        env:
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          PIN: ${{ inputs.pin }}
+        run: |
+          # A second try repeats only the episodes that ended in an error or were not run.
+          breakeven run --out tonight || breakeven run --out tonight
+          if [ "$PIN" = true ] || [ ! -d runs/baseline ]; then
+            mkdir -p runs/baseline
+            cp tonight/{run.json,episodes.jsonl,digest.json} runs/baseline
+          fi
+
+      - name: Gate
+        if: ${{ !cancelled() && hashFiles('tonight/run.json') != '' }}
+        run: |
+          trap 'cat tonight/summary.md >> "$GITHUB_STEP_SUMMARY"' EXIT
+          if [ -d runs/baseline ]; then
+            breakeven gate tonight --baseline runs/baseline
+          else
+            breakeven gate tonight
+          fi
+
+      - name: Store the night and draw the history
+        if: ${{ always() && hashFiles('tonight/run.json') != '' }}
+        run: |
+          night="runs/nights/$(date -u +%F_%H%M%S)"
+          mkdir -p "$night"
+          cp tonight/{run.json,episodes.jsonl} "$night"
+          breakeven history runs/nights --out tonight || true  # the night is stored even if it cannot be drawn
+          git -C runs add --all
+          git -C runs -c user.name=breakeven -c user.email= commit -qm "Add $night"
+          git -C runs push origin HEAD:refs/heads/breakeven-runs
+
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: breakeven-report
+          path: tonight

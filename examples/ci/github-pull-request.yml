@@ -1,0 +1,88 @@
+# Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
+# Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
+#
+# It compares the configurations on the smoke tasks, in two shards, and comments with the result.
+name: breakeven
+
+on:
+  pull_request:
+    paths: [breakeven.toml]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: breakeven-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  measure:
+    # A fork's pull request gets no keys.
+    if: github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2]
+    steps:
+      - uses: actions/checkout@v5
+
+      - name: Install breakeven and its sandbox
+        env:
+          SOURCE: ${{ vars.BREAKEVEN_SOURCE }}
+        run: |
+          sudo apt-get update -q && sudo apt-get install -qy bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          pipx install "$SOURCE"
+
+      - name: Measure
+        env:
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          SHARD: ${{ matrix.shard }}
+        run: breakeven run --tag smoke --shard "$SHARD/2" --out "shards/$SHARD"
+
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shards
+
+  gate:
+    needs: measure
+    if: ${{ !cancelled() && needs.measure.result != 'skipped' }}
+    runs-on: ubuntu-24.04
+    permissions:
+      pull-requests: write
+    steps:
+      - name: Install breakeven
+        env:
+          SOURCE: ${{ vars.BREAKEVEN_SOURCE }}
+        run: pipx install "$SOURCE"
+
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: shard-*
+          path: shards
+          merge-multiple: true
+
+      - name: Merge and gate
+        run: |
+          breakeven report shards/* --out merged || [ $? = 3 ]  # the gate says what is missing
+          breakeven gate merged
+
+      - name: Comment
+        if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.pull_request.html_url }}
+        run: |
+          cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
+          gh pr comment "$PULL_REQUEST" --body-file merged/summary.md --edit-last --create-if-none
+
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: breakeven-report
+          path: merged

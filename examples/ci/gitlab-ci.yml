@@ -1,0 +1,36 @@
+# Add this to .gitlab-ci.yml, put breakeven.toml in the repository's root, and make a pipeline schedule.
+# Set masked variables for your keys, and BREAKEVEN_SOURCE to breakeven's git URL: git+https://HOST/PATH@COMMIT
+#
+# Earlier nights and the baseline are kept in the job's cache, which GitLab may drop. For a lasting history, copy runs/
+# to storage of your own. Start a pipeline with PIN=true to make its run the baseline.
+breakeven:
+  image: python:3.13
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
+  timeout: 3 hours
+  resource_group: breakeven
+  cache:
+    key: breakeven-runs
+    paths: [runs]
+    when: always
+  before_script:
+    # Most containers forbid bubblewrap. Landlock then takes over, which needs Linux 6.2 on the runner.
+    - apt-get update -q && apt-get install -qy bubblewrap
+    - pip install "$BREAKEVEN_SOURCE"
+  script:
+    - |
+      status=0
+      breakeven run --out tonight || status=$?
+      night="runs/nights/$(date -u +%F_%H%M%S)"
+      mkdir -p "$night"
+      cp tonight/run.json tonight/episodes.jsonl tonight/digest.json "$night"
+      if [ "$status" = 0 ] && { [ "${PIN:-}" = true ] || [ ! -d runs/baseline ]; }; then
+        rm -rf runs/baseline && cp -r "$night" runs/baseline
+      fi
+    - breakeven history runs/nights --out tonight
+    - breakeven gate tonight --baseline runs/baseline
+  artifacts:
+    when: always
+    paths: [tonight]
+    reports:
+      junit: tonight/junit.xml
