@@ -1,14 +1,12 @@
-"""The Python API, which the command line uses too."""
+"""The functions of the Python API."""
 
 import os
 from collections.abc import Sequence
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harness.config import load_config
-from harness.store import Run, open_run
+from harness.store import Run, new_folder, open_run
 
 if TYPE_CHECKING:
     from harness.analysis import Summary
@@ -40,9 +38,3 @@ def rank(runs: Run | PathLike | Sequence[Run | PathLike], /, **user: Any) -> "Su
 
     several = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
     return judge_runs([one if isinstance(one, Run) else load(one) for one in several], user, "[user]").summary
-
-
-def new_folder() -> Path:
-    stamp = datetime.now().strftime("%Y-%m-%d_%H%M%S")
-    names = (Path("reports", f"{stamp}-{number}" if number > 1 else stamp) for number in count(1))
-    return next(name for name in names if not name.exists())

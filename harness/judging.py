@@ -8,7 +8,7 @@ from typing import Any
 from harness.analysis import Evidence, Judgement, Summary, gather, judge
 from harness.analysis.cautions import Caution
 from harness.analysis.gate import GateResult, check_gate
-from harness.analysis.whatif import retimed
+from harness.analysis.retiming import retimed
 from harness.combine import distinct, merged_info, renumbered
 from harness.config import Gate, Retiming, StoredConfig, User
 from harness.errors import UsageError, suggest

@@ -1,7 +1,7 @@
 """Handling for text that came from a model, a server or a task, and so may be anything."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -59,3 +59,12 @@ def parse_json(text: str) -> Any:
         if not (level := [child for nest in nests for child in nest]):
             return value
     raise ValueError(f"nested more than {MAX_JSON_DEPTH} levels deep")
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Split on line feeds alone, as editors and tracebacks count lines. Each keeps its ending."""
+    return (found[0] for found in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def labelled(name: str, simulated: bool) -> str:
+    return f"{name} (simulated)" if simulated else name

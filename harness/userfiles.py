@@ -5,15 +5,18 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from harness.errors import UsageError, suggest
 
 MAX_FILE_BYTES = 1_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
+Share = Annotated[float, Field(ge=0, le=1)]
+NonNegative = Annotated[float, Field(ge=0, le=1e9)]
+Positive = Annotated[float, Field(gt=0, le=1e9)]
 
 
 class Settings(BaseModel):
@@ -35,6 +38,12 @@ class Settings(BaseModel):
                 raise ValueError(f"`{key}` is set twice, in two spellings. Remove one.")
             clean[key] = _normalise_value(key, value, cls.model_fields[key].annotation)
         return clean
+
+    def take_defaults(self, preset: Mapping[str, Any]) -> None:
+        """While it is being built. A key that the user set wins."""
+        for key, value in preset.items():
+            if key not in self.model_fields_set:
+                object.__setattr__(self, key, value)
 
     @classmethod
     def unknown_key(cls, key: str) -> str:

@@ -12,6 +12,7 @@ from harness.analysis.nights import Night
 from harness.analysis.usertime import Facts, TaskMinutes
 from harness.config import User
 from harness.records import FORMAT
+from harness.text import labelled
 
 
 class Point(BaseModel):
@@ -34,7 +35,7 @@ class Trend(BaseModel):
 
     @property
     def label(self) -> str:
-        return f"{self.name} (simulated)" if self.simulated else self.name
+        return labelled(self.name, self.simulated)
 
 
 class Dated(BaseModel):

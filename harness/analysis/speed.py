@@ -4,21 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
-import numpy as np
 from pydantic import BaseModel
 
 from harness.analysis.cautions import about_tiers, simulated_warning
 from harness.analysis.lag import Lag, lag_warning
+from harness.analysis.statistics import percentiles
+from harness.analysis.summary import Percentiles
 from harness.config import Config
 from harness.records import FORMAT, Load
-from harness.text import count
-
-
-class Percentiles(BaseModel):
-    p10: float
-    p50: float
-    p90: float
-    p99: float
+from harness.text import count, labelled
 
 
 class Level(BaseModel):
@@ -42,7 +36,7 @@ class Level(BaseModel):
 
     @property
     def label(self) -> str:
-        return f"{self.config} (simulated)" if self.simulated else self.config
+        return labelled(self.config, self.simulated)
 
 
 class SpeedSummary(BaseModel):
@@ -85,8 +79,8 @@ def _level(load: Load) -> Level:
         errors=len(load.errors),
         input_tokens=inputs and inputs / len(turns),
         output_tokens=outputs and outputs / len(turns),
-        ttft_seconds=_percentiles([turn.ttft_seconds for turn in turns]),
-        tokens_per_second=_percentiles([turn.tokens_per_second for turn in turns]),
+        ttft_seconds=percentiles([turn.ttft_seconds for turn in turns if turn.ttft_seconds is not None]),
+        tokens_per_second=percentiles([turn.tokens_per_second for turn in turns if turn.tokens_per_second]),
         total_tokens_per_second=outputs and outputs / load.seconds,
         cost_usd=costs,
         client_bound=Lag.of(turns).excess > 1,
@@ -95,10 +89,3 @@ def _level(load: Load) -> Level:
 
 def _sum(values: Sequence[float | None]) -> float | None:
     return sum(filter(None, values)) if values and None not in values else None
-
-
-def _percentiles(values: Sequence[float | None]) -> Percentiles | None:
-    if not (known := [value for value in values if value is not None]):
-        return None
-    p10, p50, p90, p99 = np.percentile(known, (10, 50, 90, 99))
-    return Percentiles(p10=p10, p50=p50, p90=p90, p99=p99)

@@ -72,7 +72,7 @@ def quantile(probability: float, tasks: int) -> float:
     return float(stdtrit(tasks - 1, probability))
 
 
-def percentiles(values: NDArray[np.float64]) -> Percentiles | None:
+def percentiles(values: Sequence[float] | NDArray[np.float64]) -> Percentiles | None:
     if not len(values):
         return None
     return Percentiles(**{key: float(np.percentile(values, int(key[1:]))) for key in Percentiles.model_fields})

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from harness.config import User
 from harness.records import FORMAT
+from harness.text import labelled
 
 Verdict = Literal["better", "worse", "equivalent", "unclear"]
 Basis = Literal["measured", "imported", "projection", "whatif"]
@@ -89,7 +90,7 @@ class ConfigSummary(BaseModel):
 
     @property
     def label(self) -> str:
-        return f"{self.name} (simulated)" if self.simulated else self.name
+        return labelled(self.name, self.simulated)
 
 
 class Interval(BaseModel):

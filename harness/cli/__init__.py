@@ -9,11 +9,12 @@ import click
 from harness.cli.check import check
 from harness.cli.gate import gate
 from harness.cli.history import history
-from harness.cli.judge import import_, report, whatif
+from harness.cli.judge import import_, report
 from harness.cli.measure import demo, init, run
 from harness.cli.serve import mock
 from harness.cli.speed import speed
 from harness.cli.tasks import tasks
+from harness.cli.whatif import whatif
 from harness.errors import BreakevenError, Exit
 from harness.text import printable
 

@@ -8,10 +8,9 @@ import click
 
 from harness.cli.options import config_argument, selected_config, selection_options
 from harness.errors import Exit
-from harness.text import count, printable
+from harness.text import count, labelled, printable
 
 if TYPE_CHECKING:
-    from harness.config import RunSettings
     from harness.runner.check import Checked, Probe
 
 
@@ -34,7 +33,7 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
         if trouble := probe.error or probe.problem:
             click.echo(printable(f"{probe.name}: {trouble}"))
     click.echo(f"Sandbox: {checked.sandbox}")
-    click.echo(_estimate(checked, settings.run))
+    click.echo(_estimate(checked))
     if any(probe.error for probe in checked.probes):
         sys.exit(Exit.INCOMPLETE)
     sys.exit(Exit.FAILED if any(probe.problem for probe in checked.probes) else Exit.DONE)
@@ -43,7 +42,7 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
 def _row(probe: "Probe") -> list[str]:
     from harness.report.tables import UNKNOWN, number
 
-    label, turn = f"{probe.name} (simulated)" if probe.simulated else probe.name, probe.turn
+    label, turn = labelled(probe.name, probe.simulated), probe.turn
     if not turn:
         return [label, "no answer", "", "", "", ""]
     speed = "one burst" if turn.burst else number(turn.tokens_per_second, ",.0f")
@@ -62,30 +61,10 @@ def _dollars(bounds: tuple[float, ...] | None) -> str:
     return " to ".join(f"${bound:,.{0 if bound >= 10 else 2}f}" for bound in bounds) if bounds else "unknown"
 
 
-def _estimate(checked: "Checked", run: "RunSettings") -> str:
-    episodes = checked.tasks * run.trials * (len(checked.probes) + len(checked.routes))
-    probes = {probe.name: probe for probe in checked.probes}
-
-    def with_routes(bounds: dict[str, tuple[float, ...] | None]) -> list[tuple[float, ...]]:
-        """A route takes at least as much as the lesser of its parts, and at most as much as both."""
-        known = {name: pair for name, pair in bounds.items() if pair}
-        if len(known) < len(bounds):
-            return []
-        routed = [
-            (min(known[part][0] for part in parts), sum(known[part][1] for part in parts))
-            for parts in checked.routes.values()
-        ]
-        return [*known.values(), *routed]
-
-    costs = with_routes({name: probe.cost_usd for name, probe in probes.items()})
-    times = with_routes({name: probe.seconds for name, probe in probes.items()})
-    cost, length = "unknown", "unknown"
-    if costs:
-        cost = _dollars(tuple(map(sum, zip(*costs, strict=True))))
-    if times:
-        minutes = (max(sum(bounds) / 60 / min(run.concurrency, episodes), 1) for bounds in zip(*times, strict=True))
-        length = " to ".join(f"{bound:,.0f}" for bound in minutes) + " minutes"
+def _estimate(checked: "Checked") -> str:
+    length = " to ".join(f"{bound:,.0f}" for bound in checked.minutes) + " minutes" if checked.minutes else "unknown"
     return (
-        f"The run has {count(episodes, 'episode')}. Likely cost: {cost}. Likely length: {length}. "
+        f"The run has {count(checked.episodes, 'episode')}. Likely cost: {_dollars(checked.cost_usd)}. "
+        f"Likely length: {length}. "
         "These are guesses from the tasks' sizes and one request; `budget_usd` sets a limit."
     )

@@ -77,7 +77,7 @@ def _measure(
     shard: tuple[int, int] | None = None,
     scheduler: str | None = None,
 ) -> None:
-    from harness.api import new_folder
+    from harness.store import new_folder
 
     config, out = selected_config(path, flags), out or new_folder()
 

@@ -31,8 +31,9 @@ _SELECTORS = {
 }
 
 
-def out_option(help: str) -> Callable[[Command], Command]:
-    return click.option("--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help=help)
+def out_option(help: str, required: bool = False) -> Callable[[Command], Command]:
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option("--out", type=folder, required=required, metavar="DIR", help=help)
 
 
 def settings_option(metavar: str, help: str) -> Callable[[Command], Command]:

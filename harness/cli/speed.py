@@ -34,13 +34,12 @@ def speed(
 ) -> None:
     """Measure TTFT and tokens/s against load, with no tasks."""
     from harness.analysis.speed import summarise_speed
-    from harness.api import new_folder
     from harness.cli.progress import Display
     from harness.config import load_config
     from harness.records import Load
     from harness.report.speed import report_speed
     from harness.runner.speed import SpeedPlan, measure_speed
-    from harness.store import check_writable
+    from harness.store import check_writable, new_folder
 
     settings, out, started = load_config(config), out or new_folder(), datetime.now(UTC)
     if (out / "speed.json").exists():

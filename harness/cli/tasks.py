@@ -9,16 +9,25 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harness.cli.options import TEMPLATES, selection_from, selection_options
+from harness.cli.options import TEMPLATES, out_option, selection_from, selection_options
 from harness.errors import Exit, UsageError
 from harness.text import count, printable
 
 if TYPE_CHECKING:
-    from harness.intake import Verdict
+    from harness.intake import Attempt
 
 sources_argument = click.argument("sources", metavar="[FOLDER]...", nargs=-1)
+
+
+def _sandbox(context: click.Context, option: click.Parameter, text: str) -> str:
+    from harness.config import RunSettings
+    from harness.userfiles import validate
+
+    return validate(RunSettings, {"sandbox": text}, "--sandbox").sandbox
+
+
 sandbox_option = click.option(
-    "--sandbox", type=click.Choice(["auto", "bubblewrap", "landlock", "none"]), default="auto", show_default=True
+    "--sandbox", default="auto", callback=_sandbox, help="auto, bubblewrap, landlock, none or a wrapper command."
 )
 read_option = click.option(
     "--sandbox-read",
@@ -26,9 +35,6 @@ read_option = click.option(
     multiple=True,
     type=click.Path(exists=True, resolve_path=True, path_type=Path),
     help="A folder that the tests may read, such as a toolchain.",
-)
-out_option = click.option(
-    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Where the tasks go."
 )
 
 
@@ -101,7 +107,7 @@ def verify(
 
 @tasks.command()
 @click.argument("repo", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@out_option
+@out_option("Where the tasks go.", required=True)
 @click.option("--limit", type=click.IntRange(1), default=60, show_default=True, help="Stop after this many tasks.")
 @click.option("--python", help="An interpreter that has pytest and the project's dependencies. Default: breakeven's.")
 @click.option("--test-command", "command", help="Runs the tests and writes JUnit XML to {junit}.")
@@ -110,12 +116,11 @@ def verify(
     "--changed-tests-only", is_flag=True, help="Run only the test files that a commit changes: quicker, but weaker."
 )
 @click.option(
-    "--timeout",
-    "timeout_seconds",
+    "--timeout-seconds",
     type=click.IntRange(1),
     default=300,
     show_default=True,
-    help="Seconds for a test run.",
+    help="For one test run.",
 )
 @sandbox_option
 @read_option
@@ -128,7 +133,7 @@ def mine(repo: Path, out: Path, **options: Any) -> None:
 
 @tasks.command("import")
 @click.argument("source", metavar="FILE", type=click.Path(exists=True, path_type=Path))
-@out_option
+@out_option("Where the tasks go.", required=True)
 @click.option("--limit", type=click.IntRange(1), help="Stop after this many tasks.")
 @sandbox_option
 def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
@@ -138,18 +143,18 @@ def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
     _tell(import_tasks(source, out, limit, sandbox), out)
 
 
-def _tell(verdicts: Iterable["Verdict"], out: Path) -> None:
+def _tell(attempts: Iterable["Attempt"], out: Path) -> None:
     reasons: Counter[str] = Counter()
     written = thin = 0
-    for verdict in verdicts:
-        if verdict.task:
-            written, thin = written + 1, thin + bool(verdict.detail)
-            click.echo(printable(f"wrote    {verdict.task}" + (f" (thin: {verdict.detail})" if verdict.detail else "")))
+    for attempt in attempts:
+        if attempt.task:
+            written, thin = written + 1, thin + bool(attempt.detail)
+            click.echo(printable(f"wrote    {attempt.task}" + (f" (thin: {attempt.detail})" if attempt.detail else "")))
         else:
-            reasons[verdict.reason] += 1
+            reasons[attempt.reason] += 1
             click.echo(
                 printable(
-                    f"skipped  {verdict.source}: {verdict.reason}" + (f" ({verdict.detail})" if verdict.detail else "")
+                    f"skipped  {attempt.source}: {attempt.reason}" + (f" ({attempt.detail})" if attempt.detail else "")
                 )
             )
     click.echo(printable(f"\nWrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))

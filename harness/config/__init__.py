@@ -1,7 +1,7 @@
 """The settings in breakeven.toml."""
 
 from harness.config.endpoint import Api, EndpointConfig, Prices, Route, same_tier
-from harness.config.file import Config, RunSettings, SandboxChoice, Selection, StoredConfig, load_config
+from harness.config.file import Config, RunSettings, Selection, StoredConfig, load_config
 from harness.config.gate import Gate, Metric, Thresholds
 from harness.config.mock import PROFILES, MockProfile
 from harness.config.user import User
@@ -20,7 +20,6 @@ __all__ = [
     "Retiming",
     "Route",
     "RunSettings",
-    "SandboxChoice",
     "Scenario",
     "Selection",
     "StoredConfig",

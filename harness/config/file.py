@@ -1,18 +1,38 @@
 """A whole config file."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from harness.config.endpoint import EndpointConfig
 from harness.config.gate import Gate
 from harness.config.user import User
 from harness.errors import UsageError, suggest
+from harness.text import excerpt
 from harness.userfiles import Settings, read_toml
 
-SandboxChoice = Literal["auto", "bubblewrap", "landlock", "none"]
+SANDBOXES = ("auto", "bubblewrap", "landlock", "none")
+
+
+def _check_sandbox(text: str) -> str:
+    if "{workspace}" in text:
+        shlex.split(text)  # raises on an open quote
+        return text
+    if (name := text.strip().lower()) not in SANDBOXES:
+        raise ValueError(
+            f"`{excerpt(text, 40)}` is no sandbox, and no command with {{workspace}} in it. {suggest(name, SANDBOXES)}"
+        )
+    return name
+
+
+SandboxChoice = Annotated[
+    str,
+    AfterValidator(_check_sandbox),
+    WithJsonSchema({"anyOf": [{"enum": list(SANDBOXES)}, {"type": "string", "pattern": r"\{workspace\}"}]}),
+]
 
 
 class Selection(Settings):

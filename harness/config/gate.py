@@ -1,12 +1,11 @@
 """[gate]: what a run must show to pass."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field, field_validator
 
-from harness.userfiles import Settings
+from harness.userfiles import Settings, Share
 
-Share = Annotated[float, Field(ge=0, le=1)]
 Metric = Literal["user_minutes", "solved_rate", "valid_call_rate", "tokens_per_second", "cost_usd", "tier_served"]
 
 

@@ -1,14 +1,12 @@
 """The numbers behind a simulated endpoint."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
 from harness.errors import suggest
 from harness.records import Fault
-from harness.userfiles import Settings
-
-Share = Annotated[float, Field(ge=0, le=1)]
+from harness.userfiles import Settings, Share
 
 # Each profile is the defaults below, with these changes.
 PROFILES: dict[str, dict[str, float]] = {
@@ -58,6 +56,4 @@ class MockProfile(Settings):
         return {"profile": value}
 
     def model_post_init(self, context: Any) -> None:
-        for key, value in PROFILES[self.profile].items():
-            if key not in self.model_fields_set:
-                object.__setattr__(self, key, float(value))
+        self.take_defaults({key: float(value) for key, value in PROFILES[self.profile].items()})

@@ -1,15 +1,9 @@
 """[user]: assumptions about the person whose time is counted."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import Field
-
-from harness.userfiles import Settings, validate
-
-NonNegative = Annotated[float, Field(ge=0, le=1e9)]
-Positive = Annotated[float, Field(gt=0, le=1e9)]
-
+from harness.userfiles import NonNegative, Positive, Settings, Share, validate
 
 # Both set the same keys, so that either replaces the other whole.
 PRESETS: dict[str, dict[str, Any]] = {
@@ -24,7 +18,7 @@ class User(Settings):
     hand_scale: Positive = 1
     wait_scale: Positive = 1
     prompt_minutes: NonNegative = 1
-    attention: float = Field(1, ge=0, le=1)
+    attention: Share = 1
     review_share: NonNegative = 0.25
     triage_share: NonNegative = 0.1
     fix_share: NonNegative = 1
@@ -36,9 +30,7 @@ class User(Settings):
     tasks_per_month: Positive | None = None
 
     def model_post_init(self, context: Any) -> None:
-        for key, value in PRESETS.get(self.preset or "", {}).items():
-            if key not in self.model_fields_set:
-                object.__setattr__(self, key, value)
+        self.take_defaults(PRESETS.get(self.preset or "", {}))
 
     def with_values(self, values: Mapping[str, Any], source: str) -> "User":
         """The word `none` unsets a key."""

@@ -2,16 +2,16 @@
 
 from pydantic import Field
 
-from harness.config.user import NonNegative, Positive, User
-from harness.userfiles import Settings
+from harness.config.user import User
+from harness.userfiles import NonNegative, Positive, Settings, Share
 
 
 class Guess(Settings):
     """One configuration on a typical task."""
 
     tokens_per_second: Positive
-    failure_rate: float = Field(ge=0, le=1)
-    admitted_share: float = Field(0, ge=0, le=1)
+    failure_rate: Share
+    admitted_share: Share = 0
     """Of the failures; the rest are silent."""
     output_tokens: NonNegative = 10_000
     input_tokens: NonNegative = 0

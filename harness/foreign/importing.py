@@ -13,8 +13,8 @@ import orjson
 from harness.config import User
 from harness.errors import UsageError, suggest
 from harness.foreign.logs import is_log, read_logs
-from harness.foreign.result import MAX_CONFIGS, Result
 from harness.foreign.table import read_table
+from harness.foreign.trial import MAX_CONFIGS, Trial
 from harness.records import RunInfo
 from harness.store import RunWriter
 from harness.text import well_formed
@@ -34,7 +34,7 @@ def import_results(sources: Sequence[Path], out: Path, options: ImportOptions) -
         raise UsageError(f"{out}: already holds a run, which was left as it is. Choose another --out.")
     if options.names and len(options.names) != len(sources):
         raise UsageError(f"There are {len(sources)} sources and {len(options.names)} names. Give --name once for each.")
-    results: list[Result] = []
+    results: list[Trial] = []
     for number, source in enumerate(sources):
         found = read_logs(source) if is_log(source) else read_table(source, options.decimal, options.no_wait)
         if not found:
@@ -61,7 +61,7 @@ def import_results(sources: Sequence[Path], out: Path, options: ImportOptions) -
         writer.fill(info, _lines(results))
 
 
-def _lines(results: Iterable[Result]) -> Iterator[bytes]:
+def _lines(results: Iterable[Trial]) -> Iterator[bytes]:
     """A trial number that is missing, or that an earlier source has used, becomes the next free one."""
     taken: set[tuple[str, str, int]] = set()
     counts: Counter[tuple[str, str]] = Counter()
@@ -70,5 +70,5 @@ def _lines(results: Iterable[Result]) -> Iterator[bytes]:
         while trial is None or (result.config, result.task, trial) in taken:
             trial = counts[result.config, result.task] = counts[result.config, result.task] + 1
         taken.add((result.config, result.task, trial))
-        fields = {key: value for key, value in zip(Result._fields, result, strict=True) if value is not None}
+        fields = {key: value for key, value in zip(Trial._fields, result, strict=True) if value is not None}
         yield orjson.dumps({**fields, "trial": trial, "wait_seconds": result.wait_seconds}) + b"\n"

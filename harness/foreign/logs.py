@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import UsageError
-from harness.foreign.result import MAX_SOURCE_BYTES, Result
+from harness.foreign.trial import MAX_SOURCE_BYTES, Trial
 from harness.text import excerpt, well_formed
 from harness.userfiles import read_text
 
@@ -34,10 +34,10 @@ def is_log(source: Path) -> bool:
     return source.suffix.lower() == ".json" and any(mark in head for mark in _MARKS)
 
 
-def read_logs(source: Path) -> list[Result]:
+def read_logs(source: Path) -> list[Trial]:
     """A folder may hold each trial twice, in its own file and in the run's. Trials have ids, so each counts once."""
     files = sorted(path for path in source.rglob("*") if _may_hold_results(path)) if source.is_dir() else [source]
-    found: dict[object, Result] = {}
+    found: dict[object, Trial] = {}
     for path in sorted(files, key=lambda path: len(path.parts)):
         try:
             for key, result in _read(path):
@@ -62,7 +62,7 @@ def _may_hold_results(path: Path) -> bool:
     return b'"eval"' in head and b'"version"' in head
 
 
-def _read(path: Path) -> Iterator[tuple[object, Result]]:
+def _read(path: Path) -> Iterator[tuple[object, Trial]]:
     if path.suffix.lower() == ".eval":
         yield from _inspect(path, _unzipped(path))
         return
@@ -80,14 +80,14 @@ def _read(path: Path) -> Iterator[tuple[object, Result]]:
             yield trial.get("id") or (path, number), _terminal_bench(trial, path.resolve().parent)
 
 
-def _harbor(trial: dict[str, Any]) -> Result:
+def _harbor(trial: dict[str, Any]) -> Trial:
     agent, timing, trouble = trial["agent_info"], trial.get("agent_execution") or {}, trial.get("exception_info") or {}
     model = (agent.get("model_info") or {}).get("name")
     rewards = (trial.get("verifier_result") or {}).get("rewards") or {}
     reward = rewards.get("reward", min(rewards.values(), default=None))
     # The reward decides, even after a time-out. With none, only the agent's own time-out is its failure.
     is_error = reward is None and trouble.get("exception_type") != "AgentTimeoutError"
-    return Result(
+    return Trial(
         config=f"{agent['name']}/{model}" if model else str(agent["name"]),
         task=str(trial["task_name"]).removeprefix("terminal-bench/"),
         trial=None,
@@ -98,14 +98,14 @@ def _harbor(trial: dict[str, Any]) -> Result:
     )
 
 
-def _terminal_bench(trial: dict[str, Any], run: Path) -> Result:
+def _terminal_bench(trial: dict[str, Any], run: Path) -> Trial:
     """A trial with no verdict has failed, as in the published accuracy."""
     name, metadata = run.name, run / "run_metadata.json"
     if metadata.is_file():
         facts = json.loads(read_text(metadata))
         name = "/".join(filter(None, (facts.get("agent_name"), facts.get("model_name")))) or name
     wait = _between(trial.get("agent_started_at"), trial.get("agent_ended_at"))
-    return Result(name, str(trial["task_id"]), None, "solved" if trial["is_resolved"] is True else "silent", wait)
+    return Trial(name, str(trial["task_id"]), None, "solved" if trial["is_resolved"] is True else "silent", wait)
 
 
 def _unzipped(path: Path) -> dict[str, Any]:
@@ -130,7 +130,7 @@ def _unzipped(path: Path) -> dict[str, Any]:
         return {**log, "samples": [{key: sample.get(key) for key in keys} for sample in samples]}
 
 
-def _inspect(path: Path, log: dict[str, Any]) -> Iterator[tuple[object, Result]]:
+def _inspect(path: Path, log: dict[str, Any]) -> Iterator[tuple[object, Trial]]:
     spec = log["eval"]
     for sample in log.get("samples") or ():
         scores, error = list((sample.get("scores") or {}).values()), sample.get("error")
@@ -141,7 +141,7 @@ def _inspect(path: Path, log: dict[str, Any]) -> Iterator[tuple[object, Result]]
         reason = (error.get("message") if isinstance(error, dict) else error) or "no score"
         yield (
             (spec.get("task_id") or spec.get("run_id") or path, sample["id"], sample.get("epoch")),
-            Result(
+            Trial(
                 config=str(spec["model"]),
                 task=f"{spec['task']}/{sample['id']}",
                 trial=None,

@@ -11,7 +11,8 @@ from pathlib import Path
 import orjson
 
 from harness.errors import UsageError, suggest
-from harness.foreign.result import MAX_SOURCE_BYTES
+from harness.foreign.trial import MAX_SOURCE_BYTES
+from harness.text import lines_of
 from harness.userfiles import decode
 
 COLUMNS = (
@@ -82,17 +83,13 @@ def _text(path: Path) -> str:
         return decode(data.decode("cp1252", errors="replace").encode(), path, 3 * MAX_SOURCE_BYTES)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (found[0] for found in re.finditer(r"[^\n]*\n|[^\n]+", text))
-
-
 def _csv_rows(path: Path, text: str, delimiter: str, header: list[str], header_line: int) -> Rows:
     if twice := [name for name in COLUMNS if header.count(name) > 1]:
         raise UsageError(f"{path}: line {header_line} has the column `{twice[0]}` twice. Remove one.")
     width = max(index for index, name in enumerate(header) if name) + 1
     places = [header.index(name) if name in header else -1 for name in COLUMNS]
     needed = max(places[:6]) + 1
-    reader = csv.reader(islice(_lines(text), header_line, None), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(islice(lines_of(text), header_line, None), delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
             line = header_line + reader.line_num
@@ -126,7 +123,7 @@ def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
             if text.lstrip().startswith("["):
                 yield from enumerate(orjson.loads(text), 1)
                 return
-            for number, line in enumerate(_lines(text), 1):
+            for number, line in enumerate(lines_of(text), 1):
                 if line.strip():
                     yield number, orjson.loads(line)
         except ValueError as error:

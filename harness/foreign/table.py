@@ -10,8 +10,8 @@ from typing import Any
 
 from harness.errors import UsageError, suggest
 from harness.foreign.numbers import decimal_marks, is_unknown, readings
-from harness.foreign.result import MAX_ROWS, Result
 from harness.foreign.sheets import open_sheet, plain
+from harness.foreign.trial import MAX_ROWS, Trial
 from harness.records import Outcome
 from harness.text import excerpt
 
@@ -22,7 +22,7 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")  # colour codes, padd
 MAX_VALUE = 1e12
 
 
-def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Result]:
+def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
     columns, rows = open_sheet(path)
     _check_columns(path, columns, no_wait)
     raw: list[tuple[Any, ...]] = []
@@ -37,7 +37,7 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Result]:
     while raw:  # emptied as it is read, to halve the memory
         line, config, task, trial, wait, passed, outcome, hand, cost, kind, difficulty = raw.pop()
         try:
-            result = Result(
+            result = Trial(
                 *(name(config, "config"), name(task, "task"), trial_of(trial), outcome_of(passed, outcome)),
                 None if no_wait else number(wait, "wait_seconds"),
                 number(hand, "hand_minutes") if hand else None,

@@ -13,7 +13,9 @@ from harness.errors import UsageError
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Attempt:
+    """To make a task from one commit or one published problem."""
+
     source: str
     task: str | None = None
     """The name of the task that was written."""

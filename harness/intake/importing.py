@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import UsageError
-from harness.intake.drafts import Verdict, drafts_folder, slug, toml_lines, write_files
+from harness.intake.drafts import Attempt, drafts_folder, slug, toml_lines, write_files
 from harness.sandbox import open_sandbox
 from harness.suite import files_in, load_task
 from harness.text import excerpt
@@ -31,31 +31,31 @@ class Draft:
     problem: str = ""
 
 
-def import_tasks(source: Path, out: Path, limit: int | None, sandbox_choice: str) -> Iterator[Verdict]:
+def import_tasks(source: Path, out: Path, limit: int | None, sandbox_choice: str) -> Iterator[Attempt]:
     drafts = list(_exercises(source) if source.is_dir() else _humaneval(source))
     sandbox = open_sandbox(sandbox_choice, [out, source])
 
-    def judge(draft: Draft) -> Verdict:
+    def judge(draft: Draft) -> Attempt:
         if draft.problem:
-            return Verdict(draft.source, reason="is not complete", detail=draft.problem)
+            return Attempt(draft.source, reason="is not complete", detail=draft.problem)
         if (out / draft.name).exists():
-            return Verdict(draft.source, reason="is already there")
+            return Attempt(draft.source, reason="is already there")
         write_files(aside / draft.name, draft.files)
         try:
             problem = prove(load_task(aside / draft.name), sandbox).problem
         except UsageError as error:
             problem = str(error).partition(": ")[2]
         if problem:
-            return Verdict(draft.source, reason="does not verify", detail=excerpt(problem.partition(". ")[0]))
-        return Verdict(draft.source, draft.name)
+            return Attempt(draft.source, reason="does not verify", detail=excerpt(problem.partition(". ")[0]))
+        return Attempt(draft.source, draft.name)
 
     written = 0
-    with drafts_folder(out) as aside, closing(on_every_core(judge, drafts, sandbox)) as verdicts:
-        for draft, verdict in verdicts:
-            if verdict.task:
+    with drafts_folder(out) as aside, closing(on_every_core(judge, drafts, sandbox)) as attempts:
+        for draft, attempt in attempts:
+            if attempt.task:
                 (aside / draft.name).rename(out / draft.name)
                 written += 1
-            yield verdict
+            yield attempt
             if written == limit:
                 return
 

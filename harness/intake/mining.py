@@ -16,7 +16,7 @@ from typing import Any
 
 from harness.errors import UsageError
 from harness.intake import reading
-from harness.intake.drafts import Verdict, drafts_folder, slug, toml_lines, write_files
+from harness.intake.drafts import Attempt, drafts_folder, slug, toml_lines, write_files
 from harness.intake.git import Blob, Commit, Repository
 from harness.sandbox import Sandbox, open_sandbox
 from harness.suite import Task, VerifySettings, load_task
@@ -47,8 +47,8 @@ class Skip(Exception):
         self.reason, self.detail = reason, detail
 
 
-def mine(path: Path, out: Path, options: MiningOptions) -> Iterator[Verdict]:
-    """A verdict on each commit, newest first, until there are enough tasks."""
+def mine(path: Path, out: Path, options: MiningOptions) -> Iterator[Attempt]:
+    """An attempt on each commit, newest first, until there are enough tasks."""
     repository = Repository(path)
     commits, runner = repository.commits(), _test_runner(options)
     python = Path(runner.get("python") or sys.executable)
@@ -58,18 +58,18 @@ def mine(path: Path, out: Path, options: MiningOptions) -> Iterator[Verdict]:
     written = dead = 0
     with drafts_folder(out) as aside:
         miner = _Miner(repository, out, aside, options, runner, sandbox)
-        with closing(on_every_core(miner.judge, commits, sandbox)) as verdicts:
-            for _, verdict in verdicts:
-                if verdict.task:
-                    (aside / verdict.task).rename(out / verdict.task)
+        with closing(on_every_core(miner.judge, commits, sandbox)) as attempts:
+            for _, attempt in attempts:
+                if attempt.task:
+                    (aside / attempt.task).rename(out / attempt.task)
                     written, dead = written + 1, 0
-                yield verdict
-                dead += verdict.reason == _NO_TEST_PASSES
+                yield attempt
+                dead += attempt.reason == _NO_TEST_PASSES
                 if written == options.limit:
                     return
                 if dead == MAX_DEAD_IN_A_ROW:
                     advice = "The tests do not run here: name an interpreter that has their dependencies with --python."
-                    yield Verdict("all older commits", reason="were not tried", detail=advice)
+                    yield Attempt("all older commits", reason="were not tried", detail=advice)
                     return
 
 
@@ -108,14 +108,14 @@ class _Miner:
     runner: dict[str, Any]
     sandbox: Sandbox
 
-    def judge(self, commit: Commit) -> Verdict:
+    def judge(self, commit: Commit) -> Attempt:
         subject = commit.message.partition("\n")[0]
         source, name = f"{commit.id[:8]} {excerpt(subject, 50)}", f"{commit.id[:8]}-{slug(subject, 40)}".strip("-")
         try:
-            return Verdict(source, name, detail=self._make(commit, self.aside / name))
+            return Attempt(source, name, detail=self._make(commit, self.aside / name))
         except Skip as skip:
             shutil.rmtree(self.aside / name, ignore_errors=True)
-            return Verdict(source, reason=skip.reason, detail=skip.detail)
+            return Attempt(source, reason=skip.reason, detail=skip.detail)
 
     def _make(self, commit: Commit, folder: Path) -> str:
         """Write the task, and return why it is thin, if it is."""

@@ -1,13 +1,12 @@
 """report.html."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from harness.analysis import Judgement
 from harness.report import decision, tables
 from harness.report.grid import grid_data, listed_episodes
 from harness.report.inputs import page_inputs
-from harness.report.pages import render_page
+from harness.report.pages import data_element, render_page
 from harness.report.provenance import provenance
 from harness.report.sections import sections
 from harness.report.stories import pack
@@ -19,8 +18,7 @@ MAX_BYTES = 9_800_000
 def render_html(judgement: Judgement, runs: Sequence[Run], transcripts: bool) -> str:
     summary, evidence = judgement.summary, judgement.evidence
     episodes = listed_episodes(evidence) if evidence and runs and len(evidence.table) else None
-    page = partial(
-        render_page,
+    page = render_page(
         "report.html",
         summary.simulated,
         summary=summary,
@@ -31,8 +29,9 @@ def render_html(judgement: Judgement, runs: Sequence[Run], transcripts: bool) ->
         inputs=page_inputs(judgement),
         grid=grid_data(episodes, evidence) if evidence and episodes is not None else None,
     )
-    bare = page(stories=None)
     if episodes is None:
-        return bare
+        return page
+    # The stories get whatever room the rest leaves.
     keys = list(zip(episodes.config, episodes.task, episodes.trial, strict=True))
-    return page(stories=pack(keys, runs, transcripts, MAX_BYTES - len(bare.encode())))
+    stories = pack(keys, runs, transcripts, MAX_BYTES - len(page.encode()))
+    return page.replace("<!-- stories -->", data_element("stories", stories), 1)

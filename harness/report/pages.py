@@ -1,6 +1,7 @@
 """HTML pages that need no network: their templates, and the data, scripts and styles that go inside them."""
 
 import re
+from functools import cache
 from importlib.resources import files
 
 import orjson
@@ -12,11 +13,16 @@ from harness.text import printable
 
 
 def render_page(template: str, simulated: bool, **values: object) -> str:
+    return _templates().get_template(template).render(values, simulated=simulated)
+
+
+@cache
+def _templates() -> Environment:
     pages = Environment(
         loader=PackageLoader("harness.report"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
     )
-    pages.globals |= {"data": _data, "inline": _inline, "plotly": _plotly(), "simulated": simulated}
-    return pages.get_template(template).render(values)
+    pages.globals |= {"data": data_element, "inline": _inline, "plotly": _plotly()}
+    return pages
 
 
 def _plotly() -> Markup:
@@ -28,7 +34,7 @@ def _finalize(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _data(name: str, value: object) -> Markup:
+def data_element(name: str, value: object) -> Markup:
     """NaN becomes null. With no `<` in it, nothing in the data can end its element."""
     text = orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c")
     return Markup(f'<script type="application/json" id="data-{name}">{text}</script>')

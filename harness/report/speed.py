@@ -3,7 +3,8 @@
 from itertools import groupby
 from pathlib import Path
 
-from harness.analysis.speed import Level, Percentiles, SpeedSummary
+from harness.analysis.speed import Level, SpeedSummary
+from harness.analysis.summary import Percentiles
 from harness.report.pages import render_page
 from harness.report.tables import UNKNOWN, Table, dollars, number
 from harness.report.terminal import console, print_table, print_warnings

@@ -1,5 +1,6 @@
 """Taking up a run directory where it was left."""
 
+from itertools import product
 from pathlib import Path
 
 from harness.config import Config
@@ -29,6 +30,8 @@ def resume(out: Path, info: RunInfo, config: Config, limits: Limits) -> set[tupl
             finished.add(episode.key)
     for charge in repriced.unfinished():
         limits.charge(charge)
+    if finished >= set(product(config.configs, info.tasks, range(1, config.run.trials + 1))):
+        info.versions, info.agent_hash = run.info.versions, run.info.agent_hash  # this version will measure nothing
     # Only what has results is bound: a mistyped model that gave nothing but errors may be corrected.
     configs, tasks = {name for name, _, _ in finished}, {name for _, name, _ in finished}
     if changed := list(differences(run.info, info, configs & run.config.configs.keys(), tasks & run.info.tasks.keys())):

@@ -12,12 +12,19 @@ from harness.sandbox.landlock import Landlock
 from harness.sandbox.process import Sandbox
 from harness.sandbox.view import build_view
 from harness.sandbox.workspace import Workspace
+from harness.sandbox.wrapper import Wrapper
 from harness.text import excerpt
 
 _HOW_TO_GET_ONE = (
     "Install bubblewrap (`apt install bubblewrap`; Ubuntu 24.04 also needs `sysctl "
-    "kernel.apparmor_restrict_unprivileged_userns=0`), or use Linux 6.2 or later, which has Landlock. On a machine "
-    'that you can throw away, `sandbox = "none"` runs the model\'s code unconfined.'
+    "kernel.apparmor_restrict_unprivileged_userns=0`), or use Linux 6.2 or later, which has Landlock. Elsewhere, as on "
+    'macOS, supply your own, such as `sandbox = "docker run --rm --init --network none --user {user} '
+    '-v {workspace}:{workspace} IMAGE"`. On a machine that you can throw away, `sandbox = "none"` runs the '
+    "model's code unconfined."
+)
+_WRAPPER_NEEDS = (
+    "It must run the arguments that are added to its end, with {workspace} writable at that same path, and with bash "
+    "and a python3 that has pytest."
 )
 
 
@@ -29,8 +36,10 @@ def open_sandbox(
     *,
     optional: bool = False,
 ) -> Sandbox:
-    """`optional` is for code that no real model wrote: `auto` may then settle for none."""
+    """`choice` is a name or a wrapper command. For code that no real model wrote, `optional` lets `auto` take none."""
     view = build_view(hidden, readable, interpreters)
+    if "{workspace}" in choice:
+        return _checked(Wrapper(view, choice))
     problems = []
     for kind in (Bubblewrap, Landlock):
         if choice in ("auto", kind.name):
@@ -40,6 +49,22 @@ def open_sandbox(
     if choice == "none" or (choice == "auto" and optional):
         return Sandbox(view)
     raise UsageError(f"No sandbox works here ({'; '.join(problems)}). {_HOW_TO_GET_ONE}")
+
+
+def _checked(wrapper: Wrapper) -> Wrapper:
+    with closing(Workspace()) as workspace:
+        try:
+            result = wrapper.run(
+                [wrapper.shell, "-c", f"{wrapper.python} -c 'import pytest' && : >seen"], workspace, 600
+            )
+        except OSError as error:
+            raise UsageError(
+                f"The sandbox command failed: {error.filename}: {error.strerror}. {_WRAPPER_NEEDS}"
+            ) from None
+        if not (workspace.root / "seen").exists():
+            said = excerpt(result.output[-300:]) or "a file written inside did not reach the workspace"
+            raise UsageError(f"The sandbox command does not work ({said}). {_WRAPPER_NEEDS}")
+    return wrapper
 
 
 def _problem(sandbox: Sandbox) -> str | None:

@@ -1,13 +1,12 @@
 """Walls made by the kernel's Landlock and seccomp, which need no install and no privilege."""
 
-import contextlib
 import subprocess
 import sys
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from harness.sandbox.process import Sandbox
+from harness.sandbox.process import Sandbox, ask_to_stop
 from harness.sandbox.workspace import Workspace
 
 _JAILER = Path(__file__).with_name("jailer.py")
@@ -23,9 +22,7 @@ class Landlock(Sandbox):
         return {self.name: [*self._rules, f"w{workspace.root}", f"w{workspace.scratch}"]}
 
     def stop(self, process: subprocess.Popen[bytes]) -> None:
-        process.terminate()  # the jailer then kills every descendant, even those that left its process group
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(5)
+        ask_to_stop(process)  # the jailer then kills every descendant, even those that left its process group
         super().stop(process)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import select
+import selectors
 import shutil
 import signal
 import subprocess
@@ -66,6 +66,7 @@ class Sandbox:
     def __init__(self, view: View) -> None:
         self.view = view
         self.shell = shutil.which("bash", path=view.path) or "/bin/sh"
+        self.python = sys.executable
         self._cores = threading.Semaphore(cores())
         self._closed = False
 
@@ -125,7 +126,7 @@ class Sandbox:
     def run_script(self, source: str, workspace: Workspace, timeout: float) -> Completed:
         """Call a Python script's main() in the sandbox: in a fork of a warm process, where this machine allows it."""
         if workspace.python or not self._forks_work:
-            python = str(workspace.python or sys.executable)
+            python = str(workspace.python or self.python)
             return self.run([python, "-c", _WITHOUT_WORKSPACE, source], workspace, timeout)
         with self._cores:
             return self._fork(source, workspace, timeout)
@@ -146,21 +147,27 @@ class Sandbox:
             return self._collect(fork.output, fork.has_ended, time.perf_counter(), timeout)
 
     def _collect(self, pipe: int, has_ended: Callable[[float], bool], started: float, timeout: float) -> Completed:
-        output, timed_out, poll = bytearray(), False, select.poll()
-        poll.register(pipe, select.POLLIN)
-        ended = False
-        while len(output) <= OUTPUT_BYTES:
-            if timed_out := self._closed or time.perf_counter() > started + timeout:
-                break
-            readable = poll.poll(0 if ended else 50)
-            if data := os.read(pipe, 2**16) if readable else b"":
-                output += data
-            elif ended:  # not at the end of the pipe, which a background child may hold open for ever
-                break
-            else:
-                ended = has_ended(0.05 if readable else 0)
+        output, timed_out, ended = bytearray(), False, False
+        with selectors.DefaultSelector() as selector:
+            selector.register(pipe, selectors.EVENT_READ)
+            while len(output) <= OUTPUT_BYTES:
+                if timed_out := self._closed or time.perf_counter() > started + timeout:
+                    break
+                readable = selector.select(0 if ended else 0.05)
+                if data := os.read(pipe, 2**16) if readable else b"":
+                    output += data
+                elif ended:  # not at the end of the pipe, which a background child may hold open for ever
+                    break
+                else:
+                    ended = has_ended(0.05 if readable else 0)
         seconds = time.perf_counter() - started
         return Completed(None, output.decode(errors="replace"), seconds, timed_out, len(output) > OUTPUT_BYTES)
+
+
+def ask_to_stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(5)
 
 
 def _has_ended(process: subprocess.Popen[bytes], wait_seconds: float) -> bool:

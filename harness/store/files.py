@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from harness.errors import BreakevenError, UsageError
@@ -36,3 +38,9 @@ def writing(path: Path) -> Iterator[None]:
             f"{path}: cannot be written ({error.strerror}). Free some space or fix the permissions, then run the "
             "same command again: finished episodes are kept."
         ) from None
+
+
+def new_folder() -> Path:
+    stamp = datetime.now().strftime("%Y-%m-%d_%H%M%S")
+    names = (Path("reports", f"{stamp}-{number}" if number > 1 else stamp) for number in count(1))
+    return next(name for name in names if not name.exists())

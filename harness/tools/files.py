@@ -9,7 +9,7 @@ import regex
 
 from harness.records import Fault
 from harness.suite import files_in
-from harness.text import count, excerpt
+from harness.text import count, excerpt, lines_of
 from harness.tools.result import Mistake, Result
 
 MAX_FILE_BYTES = 10_000_000
@@ -26,7 +26,7 @@ class Files:
         return Result("\n".join(self._files_under(path)) or "The folder is empty.")
 
     def read_file(self, path: str, start_line: float = 1, end_line: float | None = None) -> Result:
-        lines = split_lines(self.read(path).encode(errors="surrogateescape").decode(errors="replace"))
+        lines = list(lines_of(self.read(path).encode(errors="surrogateescape").decode(errors="replace")))
         start, end = int(start_line), min(int(end_line or len(lines)), len(lines))
         if start > end:
             return Result(f"No lines in that range: {path} has {count(len(lines), 'line')}.")
@@ -117,12 +117,7 @@ class Files:
             text = self.read(name)
         except (Mistake, OSError):
             return []
-        return [] if "\0" in text else [line.rstrip("\r\n") for line in split_lines(text)]
-
-
-def split_lines(text: str) -> list[str]:
-    """Split on line feeds alone, as editors and tracebacks count lines."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+        return [] if "\0" in text else [line.rstrip("\r\n") for line in lines_of(text)]
 
 
 def _compile(pattern: str) -> tuple["regex.Pattern[str]", str]:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from harness.records import Fault
-from harness.text import excerpt
-from harness.tools.files import Files, split_lines, suspicions
+from harness.text import excerpt, lines_of
+from harness.tools.files import Files, suspicions
 from harness.tools.result import Mistake, Result
 
 _FILE_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: *(.*?) *\r?$", re.MULTILINE)
@@ -92,7 +92,7 @@ def _hunks(path: str, lines: list[str]) -> list[_Hunk]:
 def _updated(path: str, text: str, hunks: list[_Hunk]) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     unfinished = bool(text) and not text.endswith("\n")
-    lines, position = split_lines(text + newline * unfinished), 0
+    lines, position = list(lines_of(text + newline * unfinished)), 0
     for hunk in hunks:
         for anchor in hunk.anchors:
             position = _find(path, lines, [anchor], position) + 1

@@ -8,20 +8,6 @@ import harness
 from harness.config import load_config
 from tests.support.files import INSTANT, write_config, write_files
 
-RUN_FILES = {"run.json", "episodes.jsonl", "transcripts", "summary.json", "summary.md", "junit.xml", "report.html"}
-
-
-def test_n11_the_demo_runs_the_main_job_and_labels_it_simulated(cli, tmp_path):
-    result = cli("demo")
-    [folder] = (tmp_path / "reports").iterdir()
-    assert {path.name for path in folder.iterdir()} == {*RUN_FILES, "digest.json"}
-    summary = json.loads((folder / "summary.json").read_text())
-    assert {config["name"] for config in summary["configs"]} >= {"standard", "fast", "distilled"}
-    assert (summary["format"], summary["complete"], summary["simulated"]) == (1, True, True)
-    assert summary["verdict"] in result.stdout and "By hand" in result.stdout
-    for text in (result.stdout, *((folder / name).read_text() for name in ("summary.md", "junit.xml", "report.html"))):
-        assert "fast (simulated)" in text
-
 
 def test_init_writes_a_valid_config_and_overwrites_nothing(cli, tmp_path):
     cli("init")

@@ -113,7 +113,7 @@ def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo,
     tests = "import shop\ndef test_endless():\n    while True: pass\ndef test_x(): assert shop.X\n"
     repo.commit("Settings", {"pytest.ini": settings})
     repo.commit("Add X", {"src/shop/__init__.py": FIXED + "X = 1\n", "tests/test_x.py": tests})
-    assert "Wrote 1 task" in mine(repo, "--limit", 1, "--timeout", 20)
+    assert "Wrote 1 task" in mine(repo, "--limit", 1, "--timeout-seconds", 20)
     [task] = (tmp_path / "mined").iterdir()
     write_files(
         task / "wrong/plugin", {"pytest.ini": settings[:-1] + " -p cheat", "cheat.py": "import shop\nshop.X = 1"}

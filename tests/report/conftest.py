@@ -12,7 +12,7 @@ def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
         unavailable("needs Chromium: apt-get install chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def visit(browser):
     """Opens a page. The test fails if the page then throws, breaks its own policy or asks for any other file."""
     contexts, problems = [], []
 
-    def open_page(path, width=1366, height=600, **options):
+    def open_page(path, width=1366, height=300, **options):
         address = Path(path).resolve().as_uri()
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, offline=True, **options))
         page = contexts[-1].new_page()

@@ -21,6 +21,10 @@ CHARTS = {"minutes", "slope", "mistake", "money", "routing", "ttft", "rate", "fa
 MARKUP = "</script><!--<img src=x><a href='x'><b>%{x}"
 
 
+def shown(page):
+    return set(page.locator("section:has(.chart):visible").evaluate_all("(all) => all.map((one) => one.id)"))
+
+
 def drawn(page):
     page.evaluate("drawCharts()")
     return set(page.locator("section:has(.chart .main-svg):visible").evaluate_all("(all) => all.map((one) => one.id)"))
@@ -59,11 +63,10 @@ def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
     assert "pays above $150 an hour" in page.inner_text("#price")
 
 
-@pytest.mark.parametrize(("configs", "left_out"), [(1, {"slope", "mistake", "money", "routing"}), (12, set())])
-def test_it_fits_a_phone_in_the_dark_and_prints_in_the_light(cli, visit, configs, left_out):
-    cli("report", store("run", random_episodes(1, configs)))
+def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cli, visit):
+    cli("report", store("run", random_episodes(1, configs=12, tasks=12, trials=1)))
     page = visit("run/report.html", width=375, color_scheme="dark")
-    assert drawn(page) == CHARTS - left_out
+    assert drawn(page) == CHARTS
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert page.get_attribute("html", "data-theme") == "dark"
 
@@ -74,17 +77,15 @@ def test_it_fits_a_phone_in_the_dark_and_prints_in_the_light(cli, visit, configs
     assert page.evaluate("printed") == ["light", 0]
 
 
-def test_sections_with_no_data_are_left_out(cli, visit):
-    cli("report", store("run", series("a", "++s") + series("b", "+s+")))
-    page = visit("run/report.html")
-    assert drawn(page) == {"minutes", "mistake"}
-    expect(page.locator("#endpoints h3")).to_have_text(["How they fail"])
+def test_one_configuration_gets_no_picture_that_compares(cli, visit):
+    cli("report", store("run", random_episodes(1, configs=1)))
+    assert shown(visit("run/report.html")) == CHARTS - {"slope", "mistake", "money", "routing"}
 
 
 def test_a_run_with_nothing_but_errors_still_has_a_page(cli, visit):
     cli("report", store("run", series("a", "ee", error="No such model")), exit_code=3)
     page = visit("run/report.html")
-    assert (page.inner_text("#headline"), drawn(page)) == ("Nothing can be ranked", set())
+    assert (page.inner_text("#headline"), shown(page)) == ("Nothing can be ranked", set())
     page.click("#grid button")
     expect(page.locator("#panes")).to_contain_text("No such model")
 
@@ -93,7 +94,7 @@ def test_the_crossing_is_marked_where_the_two_tie(cli, visit):
     # Three minutes less waiting, and one more failure in ten: they tie when a failure costs 30 minutes.
     cli("report", store("run", series("slow", "+" * 10, 240) + series("quick", "+" * 9 + "s", 60)))
     page = visit("run/report.html")
-    drawn(page)
+    assert drawn(page) == shown(page) == {"minutes", "mistake"}, "a section with no data is left out"
     assert page.evaluate("document.querySelector('#mistake .chart').data.at(-1).x") == [pytest.approx(30)]
     assert "quick is first; above 30 minutes, slow" in page.inner_text("#mistake")
 

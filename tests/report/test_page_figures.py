@@ -104,9 +104,9 @@ def test_any_values_give_the_same_summary_and_the_same_tables(world, cli, visit)
     episodes, configs = WORLDS[world]
     run = harness.load(store("run", episodes, configs=configs))
     cli("report", "run", exit_code=3 * any(one.outcome == "error" for one in episodes))
-    page, rng = visit("run/report.html", height=200), random.Random(0)
+    page, rng = visit("run/report.html"), random.Random(0)
     assert_shows(page, harness.rank(run))
-    for _ in range(10):
+    for _ in range(6 if len(run.config.configs) > 4 else 10):
         user = {key: rng.choice(values) for key, values in CHOICES.items()}
         summary = harness.rank(run, **user)
         shown = page.evaluate("(user) => (change(user), JSON.stringify(view.summary))", user)

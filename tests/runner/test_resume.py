@@ -138,10 +138,10 @@ def test_n13_prices_and_task_sizes_can_be_corrected_without_measuring_again(cli,
     assert len(server.requests) == 2
 
 
-def test_n3_another_version_does_not_add_to_a_run(cli, serve, config_for):
-    config = config_for(serve(turn(FINISH)).url)
-    cli("run", config, "--out", "out")
+def test_n3_another_version_reports_on_a_run_but_does_not_add_to_it(cli, serve, config_for):
+    url = serve(turn(FINISH)).url
+    cli("run", config_for(url), "--out", "out")
     info = json.loads(Path("out/run.json").read_text())
     Path("out/run.json").write_text(json.dumps({**info, "versions": {"breakeven": "0.0.1"}}))
-    assert "was version 0.0.1" in cli("run", config, "--out", "out", exit_code=2).stderr
-    cli("report", "out")
+    cli("run", config_for(url), "--out", "out")
+    assert "was version 0.0.1" in cli("run", config_for(url, trials=2), "--out", "out", exit_code=2).stderr

@@ -7,7 +7,7 @@ MAX_CONFIGS = 100
 MAX_SOURCE_BYTES = 1_000_000_000
 
 
-class Result(NamedTuple):
+class Trial(NamedTuple):
     """The fields are those of an Episode. With no trial, it takes the next free number."""
 
     config: str

@@ -1,0 +1,79 @@
+"""What a whole run is likely to take, from its tasks' sizes and one request."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from harness.agent import tools_of
+from harness.agent.prompts import SYSTEM
+from harness.config import Config
+from harness.endpoints import Endpoint
+from harness.records import Turn, Usage
+from harness.suite import Task
+
+Bounds = tuple[float, ...]
+"""A low and a high estimate."""
+
+BYTES_A_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Effort:
+    """A guess at how a model works a task. A thrifty and a lavish one bracket the estimate."""
+
+    turns: int
+    tokens_a_turn: int
+    """Written, reasoning included, apart from the fix itself."""
+    rewrites: float
+    """The fix's output, as a share of the files that it changes."""
+    most_tokens_read: int
+    is_cached: bool
+
+
+EFFORTS = (Effort(6, 40, 0.3, 2_000, is_cached=True), Effort(16, 500, 2, 30_000, is_cached=False))
+
+
+def estimate(tasks: Sequence[Task], trials: int, endpoint: Endpoint, turn: Turn) -> tuple[Bounds | None, Bounds | None]:
+    """The dollars and the seconds of all of one endpoint's episodes."""
+    guesses = [[_guess(task, effort, endpoint, turn) for task in tasks] for effort in EFFORTS]
+
+    def total(part: int) -> Bounds | None:
+        if any(guess[part] is None for guess in guesses[0]):
+            return None
+        return tuple(trials * sum(guess[part] or 0 for guess in effort) for effort in guesses)
+
+    return total(0), total(1)
+
+
+def for_whole_run(bounds: Mapping[str, Bounds | None], config: Config) -> Bounds | None:
+    """From each endpoint's. A route takes at least as much as the lesser of its parts, and at most as much as both."""
+    known = {name: pair for name, pair in bounds.items() if pair}
+    if len(known) < len(bounds):
+        return None
+    parts = [[known[part] for part in config.parts_of(name)] for name in config.configs]
+    return sum(min(low for low, _ in pairs) for pairs in parts), sum(high for pairs in parts for _, high in pairs)
+
+
+def _guess(task: Task, effort: Effort, endpoint: Endpoint, turn: Turn) -> tuple[float | None, float | None]:
+    """An episode's cost and seconds, with the history growing evenly over its turns."""
+    workspace, solution = (
+        sum(path.lstat().st_size for path in files.values()) / BYTES_A_TOKEN
+        for files in (task.workspace, task.solution.files)
+    )
+    tools = json.dumps([tool.parameters for tool in tools_of(endpoint.config).values()])
+    opening = (turn.input_tokens or len(SYSTEM + tools) / BYTES_A_TOKEN) + len(task.instruction) / BYTES_A_TOKEN
+    output = effort.turns * effort.tokens_a_turn + effort.rewrites * min(solution, 4000)
+    growth = (min(workspace, effort.most_tokens_read) + output) / effort.turns
+    cached, costs = effort.is_cached and endpoint.config.prompt_caching, []
+    for number in range(effort.turns):
+        usage = Usage(
+            input_tokens=round(opening + number * growth),
+            cached_tokens=round(opening + (number - 1) * growth) if cached and number else 0,
+            output_tokens=round(output / effort.turns),
+        )
+        costs.append(endpoint.prices.cost(usage, turn.served_tier))
+    if turn.tokens_per_second and turn.ttft_seconds is not None:
+        seconds = effort.turns * turn.ttft_seconds + output / turn.tokens_per_second
+    else:
+        seconds = output / turn.effective_tokens_per_second if turn.effective_tokens_per_second else 0
+    return None if None in costs else sum(filter(None, costs)), seconds or None
