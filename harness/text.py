@@ -6,6 +6,7 @@ from typing import Any
 
 import orjson
 
+UNKNOWN = "unknown"
 MAX_JSON_DEPTH = 32
 MIN_SECRET_CHARS = 8  # shorter keys are placeholders such as "ollama", and masking them would garble ordinary words
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -68,3 +69,14 @@ def lines_of(text: str) -> Iterator[str]:
 
 def labelled(name: str, simulated: bool) -> str:
     return f"{name} (simulated)" if simulated else name
+
+
+def figure(value: float) -> str:
+    """To three digits, or whole."""
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{float(f'{value:.3g}'):g}"
+
+
+def dollars(value: float | None) -> str:
+    if value is None:
+        return UNKNOWN
+    return "<$0.0001" if 0 < value < 0.0001 else f"${value:,.{4 if 0 < value < 0.01 else 3 if 0 < value < 1 else 2}f}"

@@ -72,6 +72,7 @@ def test_the_readmes_commands_and_the_python_example_run(cli, calc, tmp_path):
         if words[0] not in ("demo", "tasks"):
             cli(*words)
         if words[0] == "init":
+            (calc / "task.toml").write_text("tags = ['smoke']")
             write_config(tmp_path, {"standard": PERFECT, "fast": PERFECT}, user={"attention": 0})
     [example] = blocks("python")
     exec(example, names := {})

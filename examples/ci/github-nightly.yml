@@ -44,10 +44,14 @@ jobs:
             git worktree add --detach runs "$(git -c user.name=breakeven -c user.email= commit-tree -m Start "$(git mktree </dev/null)")"
           fi
 
+      # Mined tasks run in your project's own environment. Make it here, at the path that they were mined with:
+      # - run: python3 -m venv .venv && .venv/bin/pip install pytest .
+
       - name: Measure
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          # And a line for each variable that an api_key_env names.
           PIN: ${{ inputs.pin }}
         run: |
           # A second try repeats only the episodes that ended in an error or were not run.

@@ -1,7 +1,8 @@
 # Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
 #
-# It compares the configurations on the smoke tasks, in two shards, and comments with the result.
+# It compares the configurations on the smoke tasks, in two shards, and comments with the result. With tasks of your
+# own, tag a few `smoke` or remove --tag. The config needs at least one threshold under [gate].
 name: breakeven
 
 on:
@@ -36,10 +37,14 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           pipx install "$SOURCE"
 
+      # Mined tasks run in your project's own environment. Make it here, at the path that they were mined with:
+      # - run: python3 -m venv .venv && .venv/bin/pip install pytest .
+
       - name: Measure
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          # And a line for each variable that an api_key_env names.
           SHARD: ${{ matrix.shard }}
         run: breakeven run --tag smoke --shard "$SHARD/2" --out "shards/$SHARD"
 
@@ -77,7 +82,9 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           PULL_REQUEST: ${{ github.event.pull_request.html_url }}
+          JOB: ${{ github.server_url }}/${{ github.repository }}/actions/runs/${{ github.run_id }}
         run: |
+          printf '\nreport.html is in [the breakeven-report artefact](%s).\n' "$JOB" >> merged/summary.md
           cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
           gh pr comment "$PULL_REQUEST" --body-file merged/summary.md --edit-last --create-if-none
 

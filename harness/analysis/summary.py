@@ -193,5 +193,9 @@ class Summary(BaseModel):
     sensitivity: list[Sensitivity]
     routing: RoutingAdvice | None = None
 
+    @property
+    def counts_money(self) -> bool:
+        return any(config.ranked_minutes != config.user_minutes for config in self.configs)
+
     def config(self, name: str) -> ConfigSummary:
         return next(config for config in self.configs if config.name == name)

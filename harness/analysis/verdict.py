@@ -1,8 +1,8 @@
-"""Who leads, and saying so in one sentence."""
+"""Who leads, and saying so."""
 
 from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import Comparison, ConfigSummary, Summary
-from harness.text import count, listed
+from harness.text import count, dollars, figure, listed
 
 MAX_NAMED = 4
 _LABELS = {"projection": ["projection"], "whatif": ["what if"]}
@@ -40,7 +40,7 @@ def _contest(summary: Summary, first: str, second: str) -> str:
     pair = _between(summary.comparisons, first, second)
     sign = -1 if pair.config == first else 1
     digits = 1 if abs(pair.delta_minutes) >= 0.5 else 2
-    money = any(config.ranked_minutes != config.user_minutes for config in summary.configs)
+    money = summary.counts_money
     lead = f"{abs(pair.delta_minutes):.{digits}f} minutes a task{', money counted' if money else ''}"
     if pair.low is not None and pair.high is not None:
         low, high = sorted((sign * pair.low, sign * pair.high))
@@ -48,7 +48,7 @@ def _contest(summary: Summary, first: str, second: str) -> str:
     if summary.winner:
         is_assumed = any(one.pooled and first in (one.config, one.against) for one in summary.comparisons)
         condition = ", if quality is equal" if is_assumed else ""
-        return f"The winner is {first}{condition}: it beats {second} by {lead}"
+        return f"The winner is {first}{condition}: it beats {second} by {lead}{'' if money else _price(summary)}"
     rivals = [_between(summary.comparisons, first, name) for name in summary.leaders[1:]]
     if all(rival.verdict == "equivalent" for rival in rivals):
         margin = summary.user.margin_minutes
@@ -63,3 +63,15 @@ def _contest(summary: Summary, first: str, second: str) -> str:
         advice = "that does not settle it"
     field = listed(summary.leaders) if len(summary.leaders) <= MAX_NAMED else f"{len(summary.leaders)} configurations"
     return f"No clear winner among {field}: {first} leads {second} by {lead}, but {advice}"
+
+
+def _price(summary: Summary) -> str:
+    """A ranking by minutes alone can crown a configuration whose small lead costs a lot."""
+    trades = [pair for pair in summary.comparisons if pair.dearer == summary.winner]
+    if not (pair := max(trades, key=lambda pair: pair.worth_it_above_usd_per_hour or 0, default=None)):
+        return ""
+    cost, other = dollars(abs(pair.delta_cost_usd or 0)), pair.config if pair.against == pair.dearer else pair.against
+    return (
+        f". Money is not counted: it costs {cost} a task more than {other}, which pays above "
+        f"${figure(pair.worth_it_above_usd_per_hour or 0)} an hour"
+    )

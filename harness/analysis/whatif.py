@@ -13,6 +13,7 @@ from harness.analysis.summary import ConfigSummary, Summary
 from harness.analysis.usertime import Facts, Grid, TaskMinutes
 from harness.analysis.verdict import leaders
 from harness.config import Scenario
+from harness.text import listed
 
 
 def judge_scenario(scenario: Scenario) -> Judgement:
@@ -58,5 +59,9 @@ def judge_scenario(scenario: Scenario) -> Judgement:
         comparisons=comparisons,
         sensitivity=sensitivity(means),
     )
-    unmeasured = Caution("What if", "Nothing here was measured: it follows from the numbers given.")
-    return Judgement(summary, means, None, [unmeasured], list(about_assumptions(means)))
+    given = [
+        f"{name} has {listed(f'{key} = {value:g}' for key, value in guess if value)}."
+        for name, guess in scenario.configs.items()
+    ]
+    texts = ["Nothing here was measured: it follows from these numbers.", *given]
+    return Judgement(summary, means, None, [Caution("What if", text) for text in texts], list(about_assumptions(means)))

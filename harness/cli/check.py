@@ -8,7 +8,7 @@ import click
 
 from harness.cli.options import config_argument, selected_config, selection_options
 from harness.errors import Exit
-from harness.text import count, labelled, printable
+from harness.text import UNKNOWN, count, labelled, printable
 
 if TYPE_CHECKING:
     from harness.runner.check import Checked, Probe
@@ -33,14 +33,14 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
         if trouble := probe.error or probe.problem:
             click.echo(printable(f"{probe.name}: {trouble}"))
     click.echo(f"Sandbox: {checked.sandbox}")
-    click.echo(_estimate(checked))
+    click.echo(_estimate(checked, settings.run.budget_usd))
     if any(probe.error for probe in checked.probes):
         sys.exit(Exit.INCOMPLETE)
     sys.exit(Exit.FAILED if any(probe.problem for probe in checked.probes) else Exit.DONE)
 
 
 def _row(probe: "Probe") -> list[str]:
-    from harness.report.tables import UNKNOWN, number
+    from harness.report.tables import number
 
     label, turn = labelled(probe.name, probe.simulated), probe.turn
     if not turn:
@@ -61,10 +61,14 @@ def _dollars(bounds: tuple[float, ...] | None) -> str:
     return " to ".join(f"${bound:,.{0 if bound >= 10 else 2}f}" for bound in bounds) if bounds else "unknown"
 
 
-def _estimate(checked: "Checked") -> str:
-    length = " to ".join(f"{bound:,.0f}" for bound in checked.minutes) + " minutes" if checked.minutes else "unknown"
+def _estimate(checked: "Checked", budget: float | None) -> str:
+    bounds = dict.fromkeys(f"{bound:,.0f}" for bound in checked.minutes or ())
+    length = f"{' to '.join(bounds)} min, plus the time that the tests take" if bounds else UNKNOWN
+    limit = "`budget_usd` sets a limit."
+    if budget:
+        may_stop = not checked.cost_usd or checked.cost_usd[-1] > budget
+        limit = f"your `budget_usd` of {budget:g} {'may stop the run early' if may_stop else 'should be enough'}."
     return (
         f"The run has {count(checked.episodes, 'episode')}. Likely cost: {_dollars(checked.cost_usd)}. "
-        f"Likely length: {length}. "
-        "These are guesses from the tasks' sizes and one request; `budget_usd` sets a limit."
+        f"Likely length: {length}. These are guesses from the tasks' sizes and one request; {limit}"
     )

@@ -112,6 +112,7 @@ def verify(
 @click.option("--python", help="An interpreter that has pytest and the project's dependencies. Default: breakeven's.")
 @click.option("--test-command", "command", help="Runs the tests and writes JUnit XML to {junit}.")
 @click.option("--junit", help="Or the file that the command writes anyway.")
+@click.option("--include", multiple=True, metavar="FILE", help="A generated file that the tests need and git lacks.")
 @click.option(
     "--changed-tests-only", is_flag=True, help="Run only the test files that a commit changes: quicker, but weaker."
 )
@@ -128,6 +129,10 @@ def mine(repo: Path, out: Path, **options: Any) -> None:
     """Turn a git history into tasks. The repository is only read."""
     from harness import intake
 
+    click.echo(
+        "Each commit that changes source and tests takes four runs of the tests. Ctrl-C keeps the tasks so far.",
+        err=True,
+    )
     _tell(intake.mine(repo, out, intake.MiningOptions(**options)), out)
 
 

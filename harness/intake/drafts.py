@@ -11,6 +11,13 @@ from pathlib import Path
 
 from harness.errors import UsageError
 
+_NOT_FOR_PYTEST = """\
+# These tasks hold tests that fail on purpose. This keeps your project's own pytest out of them.
+from pathlib import Path
+
+collect_ignore = [task.parent.name for task in Path(__file__).parent.glob("*/task.toml")]
+"""
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -36,6 +43,8 @@ def drafts_folder(out: Path) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+        if any(out.glob("*/task.toml")) and not (out / "conftest.py").exists():
+            write_files(out, {"conftest.py": _NOT_FOR_PYTEST})
 
 
 def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:

@@ -19,7 +19,7 @@ from harness.intake import reading
 from harness.intake.drafts import Attempt, drafts_folder, slug, toml_lines, write_files
 from harness.intake.git import Blob, Commit, Repository
 from harness.sandbox import Sandbox, open_sandbox
-from harness.suite import Task, VerifySettings, load_task
+from harness.suite import Task, VerifySettings, lay_over, load_task
 from harness.text import excerpt
 from harness.userfiles import validate
 from harness.verify import UNTOUCHED, describe_python, on_every_core, python_needs, try_fix
@@ -37,6 +37,7 @@ class MiningOptions:
     command: str | None
     junit: str | None
     changed_tests_only: bool
+    include: tuple[str, ...]
     timeout_seconds: float
     sandbox: str
     readable: tuple[Path, ...]
@@ -51,6 +52,8 @@ def mine(path: Path, out: Path, options: MiningOptions) -> Iterator[Attempt]:
     """An attempt on each commit, newest first, until there are enough tasks."""
     repository = Repository(path)
     commits, runner = repository.commits(), _test_runner(options)
+    if absent := [name for name in options.include if not _is_file_in(path, name)]:
+        raise UsageError(f"--include {absent[0]}: no such file in {path}. Give its path from the repository's root.")
     python = Path(runner.get("python") or sys.executable)
     packages = reading.import_layout(repository.tree(commits[0].id))[1]
     shown, copies = python_needs(python, packages)
@@ -68,9 +71,16 @@ def mine(path: Path, out: Path, options: MiningOptions) -> Iterator[Attempt]:
                 if written == options.limit:
                     return
                 if dead == MAX_DEAD_IN_A_ROW:
-                    advice = "The tests do not run here: name an interpreter that has their dependencies with --python."
+                    advice = (
+                        "The tests do not run here. If a dependency is missing, name an interpreter that has it with "
+                        "--python; if a generated file is, add it with --include."
+                    )
                     yield Attempt("all older commits", reason="were not tried", detail=advice)
                     return
+
+
+def _is_file_in(folder: Path, name: str) -> bool:
+    return not os.path.isabs(name) and ".." not in Path(name).parts and (folder / name).is_file()
 
 
 def _test_runner(options: MiningOptions) -> dict[str, Any]:
@@ -140,6 +150,8 @@ class _Miner:
             self.repository.check_out(
                 {n: blob for n, blob in files.items() if n not in touched}, folder / part, self.aside / ".shared"
             )
+        generated = {Path(name).as_posix(): self.repository.path / name for name in self.options.include}
+        lay_over(folder / "workspace", {name: path.resolve() for name, path in generated.items() if name not in before})
 
         text = reading.instruction(commit.message)
         sides = (
@@ -163,6 +175,7 @@ class _Miner:
         except UsageError as error:
             raise Skip("makes no whole task", str(error).partition(": ")[2]) from None
         verify["timeout_seconds"] = max(60, math.ceil(10 * seconds))
+        verify["python"] = self._portable(verify["python"], self.out.resolve() / folder.name)
         write_files(
             folder,
             {
@@ -171,6 +184,17 @@ class _Miner:
             },
         )
         return thin
+
+    def _portable(self, python: str | None, task: Path) -> str | None:
+        """Relative where one project holds both, so that the tasks work in any checkout of it."""
+        for project in (self.repository.path.resolve(), Path.cwd()):
+            if (
+                python
+                and project != Path(project.anchor)
+                and all(Path(one).is_relative_to(project) for one in (python, task))
+            ):
+                return os.path.relpath(python, task)
+        return python
 
     def _changes(self, commit: Commit) -> dict[str, int]:
         if len(commit.parents) != 1:

@@ -2,11 +2,8 @@
 
 from harness.analysis import Comparison, Summary
 from harness.analysis.summary import FiellerSet
-from harness.report.tables import Table, dollars, number, pair_label, percent, span
-
-
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{float(f'{value:.3g}'):g}"
+from harness.report.tables import Table, number, pair_label, percent, span
+from harness.text import dollars, figure
 
 
 def break_evens(summary: Summary) -> list[str]:
@@ -19,22 +16,23 @@ def break_evens(summary: Summary) -> list[str]:
 def _sentences(summary: Summary, pair: Comparison) -> list[str]:
     parts = []
     if pair.break_even_fix_share is not None:
-        parts.append(f"They tie at a fix_share of {_figure(pair.break_even_fix_share)}.")
+        parts.append(f"They tie at a fix_share of {figure(pair.break_even_fix_share)}.")
     if pair.break_even_minutes is not None:
         sentence = (
-            f"They tie if a failure costs {_figure(pair.break_even_minutes)} minutes{_range(pair.break_even_interval)}."
+            f"They tie if a failure costs {figure(pair.break_even_minutes)} minutes{_range(pair.break_even_interval)}."
         )
         # That figure ignores how large each task is, so it leads only where they are all alike.
         parts.insert(len(parts) if summary.hand_minutes_vary else 0, sentence)
     if pair.faster and pair.affordable_failures is not None:
         parts.append(
-            f"Its shorter wait lets {pair.faster} afford {_figure(pair.affordable_failures)} more failures in 100."
+            f"Its shorter wait lets {pair.faster} afford {figure(pair.affordable_failures)} more failures in 100."
         )
     if pair.dearer and pair.worth_it_above_usd_per_hour is not None:
-        doubt = ", if its lead is real" if pair.verdict == "unclear" else ", if quality is equal" * pair.pooled
-        parts.append(
-            f"The price of {pair.dearer} is worth it above ${_figure(pair.worth_it_above_usd_per_hour)} an hour{doubt}."
-        )
+        worth = f"price of {pair.dearer} is worth it above ${figure(pair.worth_it_above_usd_per_hour)} an hour"
+        if pair.verdict == "unclear":
+            parts.append(f"This run does not settle the pair; only if the means hold, the {worth}.")
+        else:
+            parts.append(f"The {worth}{', if quality is equal' * pair.pooled}.")
     return parts
 
 
@@ -44,19 +42,19 @@ def _range(costs: FiellerSet | None) -> str:
         return ""
     low, high = max(costs.low or 0, 0), max(costs.high or 0, 0)
     if costs.shape == "between":
-        return f" (95% interval {_figure(low)} to {_figure(high)})"
+        return f" (95% interval {figure(low)} to {figure(high)})"
     if costs.shape == "anything" or not high:
         return " (the data rule out no cost)"
-    return f" (95% interval {f'up to {_figure(low)}, or ' if low else ''}{_figure(high)} and above)"
+    return f" (95% interval {f'up to {figure(low)}, or ' if low else ''}{figure(high)} and above)"
 
 
 def sensitivity(summary: Summary) -> Table:
     bounded = [one for one in summary.sensitivity if one.low is not None or one.high is not None]
     rows = [
         [
-            *(one.key, "not set" if one.value is None else _figure(one.value)),
-            "" if one.low is None else f"below {_figure(one.low)}: {summary.config(one.below or '').label}",
-            "" if one.high is None else f"above {_figure(one.high)}: {summary.config(one.above or '').label}",
+            *(one.key, "not set" if one.value is None else figure(one.value)),
+            "" if one.low is None else f"below {figure(one.low)}: {summary.config(one.below or '').label}",
+            "" if one.high is None else f"above {figure(one.high)}: {summary.config(one.above or '').label}",
         ]
         for one in bounded
     ]

@@ -1,5 +1,6 @@
 """A gate's result for a terminal, a pull-request comment and a CI system's test view."""
 
+from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
@@ -8,10 +9,10 @@ from harness.analysis.checks import Check
 from harness.analysis.gate import GateResult
 from harness.report.junit import document
 from harness.report.markdown import escape, render_table
-from harness.report.tables import Table, assumptions, ranking
+from harness.report.tables import Table, assumptions, endpoints, ranking
 from harness.report.terminal import console, plain, print_table, print_warnings
 from harness.store import write_whole
-from harness.text import count, excerpt, printable
+from harness.text import count, dollars, excerpt, printable
 
 MAX_ROWS = 40
 """Of any list in summary.md, which must fit in a comment of 65,536 characters."""
@@ -19,20 +20,30 @@ _ORDER = ("fail", "inconclusive", "pass")
 
 
 def report_gate(result: GateResult, summary: Summary, folder: Path) -> None:
-    checks = sorted(result.checks, key=lambda check: _ORDER.index(check.status))
+    checks = sorted(result.checks, key=lambda check: (_ORDER.index(check.status), not _is_near_miss(check)))
     write_whole(folder / "gate.json", result.model_dump_json(indent=2) + "\n")
     write_whole(folder / "junit.xml", _junit(result, summary))
     write_whole(folder / "summary.md", _markdown(result, checks, summary))
     screen = console()
-    print_table(screen, _table(result, checks, summary))
+    print_table(screen, replace(_table(checks, summary), notes=tuple(result.notes)))
     print_warnings(screen, summary.warnings)
     screen.print(plain(_headline(result), "bold"), soft_wrap=True)
 
 
+def _is_near_miss(check: Check) -> bool:
+    return check.status == "pass" and check.worse_by is not None and check.worse_by.value > 1e-9
+
+
+def _result(check: Check) -> str:
+    return "pass, though worse" if _is_near_miss(check) else "pass" if check.status == "pass" else check.status.upper()
+
+
 def _headline(result: GateResult) -> str:
+    misses = sum(map(_is_near_miss, result.checks))
+    caveat = f" But {count(misses, 'check')} came out worse, within chance or the speed tolerance." if misses else ""
     some = f"{sum(check.status == result.status for check in result.checks)} of {count(len(result.checks), 'check')}"
     sentence = {
-        "pass": "The gate passed: nothing is clearly worse than it should be.",
+        "pass": f"The gate passed: nothing is clearly worse than it should be.{caveat}",
         "fail": f"The gate failed, on {some}.",
         "inconclusive": f"The gate is inconclusive, on {some}. That is no pass.",
     }[result.status]
@@ -52,7 +63,7 @@ def _amount(check: Check, value: float, is_gap: bool = False) -> str:
             return f"{value:,.1f} tokens/s"
         case "cost_usd":
             return f"${value:.3g}"
-    return f"{100 * value:.1f}{' points' if is_gap else '%'}"
+    return f"{100 * min(max(value, -1), 1):.1f}{' points' if is_gap else '%'}"
 
 
 def _explanation(check: Check) -> str:
@@ -73,7 +84,7 @@ def _explanation(check: Check) -> str:
     return f"{check.reason} The gap is {_amount(check, gap.value, is_gap=True)}{interval}{load}."
 
 
-def _table(result: GateResult, checks: list[Check], summary: Summary) -> Table:
+def _table(checks: list[Check], summary: Summary) -> Table:
     def figures(check: Check) -> list[str]:
         if check.value is None or check.limit is None or not check.metric:
             return ["", "", ""]
@@ -81,7 +92,7 @@ def _table(result: GateResult, checks: list[Check], summary: Summary) -> Table:
 
     rows = [
         [
-            check.status if check.status == "pass" else check.status.upper(),
+            _result(check),
             _name(check, summary),
             *figures(check),
             _explanation(check),
@@ -89,19 +100,32 @@ def _table(result: GateResult, checks: list[Check], summary: Summary) -> Table:
         for check in checks
     ]
     header = ["Result", "Check", "Now", "Against", "Tasks", "How sure"]
-    return Table("Checks", header, rows, (0, 1, 5), tuple(result.notes[:MAX_ROWS])).without_unknown_columns()
+    return Table("Checks", header, rows, (0, 1, 5)).without_unknown_columns()
 
 
 def _markdown(result: GateResult, checks: list[Check], summary: Summary) -> str:
-    left_out = len(checks) - MAX_ROWS
+    """What needs a reader's eye, then the comparison, and the rest folded away."""
+    notable = [check for check in checks[:MAX_ROWS] if _result(check) != "pass"]
+    clean, left_out = checks[len(notable) : MAX_ROWS], len(checks) - MAX_ROWS
+    costs = [config.spent_usd for config in summary.configs if config.spent_usd is not None]
+    folded = [
+        render_table(_table(clean, summary)) if clean else "",
+        f"junit.xml has {count(left_out, 'more check')}." if left_out > 0 else "",
+        *map(render_table, [endpoints(summary).without_unknown_columns()] if endpoints(summary).rows else []),
+        escape(assumptions(summary.user)),
+    ]
     blocks = [
         f"## breakeven gate: {result.status}",
         f"**{escape(_headline(result))}**",
-        render_table(_table(result, checks[:MAX_ROWS], summary)),
-        f"junit.xml has {count(left_out, 'more check')}." if left_out > 0 else "",
-        "\n".join(f"- {escape(excerpt(warning))}" for warning in summary.warnings[:MAX_ROWS]),
+        render_table(_table(notable, summary)) if notable else "",
         *([render_table(ranking(summary).without_unknown_columns()), escape(summary.verdict)] if summary.tasks else []),
-        escape(assumptions(summary.user)),
+        "\n".join(f"- {escape(excerpt(line))}" for line in [*result.notes, *summary.warnings][:MAX_ROWS]),
+        escape(f"The run's known costs come to {dollars(sum(costs))}{', simulated' * summary.simulated}.")
+        if costs
+        else "",
+        "<details><summary>The checks that passed, and what they could have missed</summary>",
+        *folded,
+        "</details>",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from harness.analysis.history import History
 from harness.report.pages import render_page
-from harness.report.tables import Table, assumptions, dollars, number, percent
+from harness.report.tables import Table, assumptions, number, percent
 from harness.report.terminal import console, plain, print_table, print_warnings
 from harness.store import write_whole
-from harness.text import count
+from harness.text import count, dollars
 
 ROWS_ON_A_TERMINAL = 20
 
@@ -40,10 +40,15 @@ def _date(history: History, night: int) -> str:
 def _headline(history: History) -> str:
     found = [change for change in history.changes if change.kind == "endpoint"]
     runs = f"{'Simulated: in' if history.simulated else 'In'} {count(len(history.nights), 'run')}"
+    own = len({change.night for change in history.changes if change.kind == "config"})
+    caveat = f" Figures are not compared across your {count(own, 'change')} of config." if own else ""
+    if len(history.nights) < 2:
+        return f"{runs}, there is nothing to compare yet."
     if not found:
-        return f"{runs}, no endpoint was seen to change."
+        return f"{runs}, no change in an endpoint stands out from chance.{caveat}"
     nights = count(len({change.night for change in found}), "night")
-    return f"{runs}, an endpoint changed on {nights}: last {found[-1].config}, on {_date(history, found[-1].night)}."
+    last = f"{found[-1].config}, on {_date(history, found[-1].night)}"
+    return f"{runs}, an endpoint changed on {nights}: last {last}.{caveat}"
 
 
 def _latest(history: History) -> Table:

@@ -2,8 +2,8 @@
 
 from harness.analysis import ConfigSummary, Evidence, Summary
 from harness.config import Config
-from harness.report.tables import UNKNOWN, Table
-from harness.text import listed
+from harness.report.tables import Table
+from harness.text import UNKNOWN, listed
 
 MAX_TASK_ROWS = 2000
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from harness.analysis.speed import Level, SpeedSummary
 from harness.analysis.summary import Percentiles
 from harness.report.pages import render_page
-from harness.report.tables import UNKNOWN, Table, dollars, number
+from harness.report.tables import Table, number
 from harness.report.terminal import console, print_table, print_warnings
 from harness.store import write_whole
+from harness.text import UNKNOWN, dollars
 
 
 def _curves(summary: SpeedSummary) -> list[list[Level]]:

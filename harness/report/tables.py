@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from harness.analysis import Comparison, ConfigSummary, Summary
 from harness.config import User
-from harness.text import count
-
-UNKNOWN = "unknown"
+from harness.text import UNKNOWN, count, dollars
 
 
 @dataclass(frozen=True)
@@ -46,12 +44,6 @@ def percent(rate: float | None) -> str:
     return number(rate, ".0%")
 
 
-def dollars(value: float | None) -> str:
-    if value is None:
-        return UNKNOWN
-    return "<$0.0001" if 0 < value < 0.0001 else f"${value:,.{4 if 0 < value < 0.01 else 3 if 0 < value < 1 else 2}f}"
-
-
 def span(low: float | None, high: float | None, spec: str = ".1f") -> str:
     return UNKNOWN if low is None or high is None else f"{low:{spec}} to {high:{spec}}"
 
@@ -65,7 +57,7 @@ def with_by_hand(summary: Summary) -> list[ConfigSummary | None]:
 
 
 def ranking(summary: Summary) -> Table:
-    with_money = any(config.ranked_minutes != config.user_minutes for config in summary.configs)
+    with_money = summary.counts_money
     header = ["#", "Configuration", "Your minutes", "95% interval", "Wait, min", "Solved", "Cost"]
     rows = []
     for config in with_by_hand(summary):
@@ -110,13 +102,14 @@ def endpoints(summary: Summary) -> Table:
 
 
 def comparisons(summary: Summary) -> Table:
-    header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Verdict"]
+    header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"]
     rows = [
         [
             *(pair_label(summary, pair), number(pair.delta_minutes, "+.2f"), span(pair.low, pair.high, "+.2f")),
             *(
                 number(pair.waiting.value, "+.2f"),
                 number(pair.mistakes.value, "+.2f"),
+                number(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, "+z.2f") * summary.counts_money,
                 pair.verdict + "*" * pair.pooled,
             ),
         ]
@@ -128,7 +121,7 @@ def comparisons(summary: Summary) -> Table:
         for pair in summary.comparisons
         if pair.unpooled
     ]
-    return Table("Differences for one task; below zero favours the first", header, rows, (0, 5), tuple(notes))
+    return Table("Differences for one task; below zero favours the first", header, rows, (0, 6), tuple(notes))
 
 
 def pair_label(summary: Summary, pair: Comparison) -> str:

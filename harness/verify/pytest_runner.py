@@ -17,6 +17,7 @@ import pytest
 
 ORDERS = ".breakeven-orders"
 OPTIONS = ["-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors", "--maxfail=0"]
+OPTIONS += ["--color=no"]
 OPTIONS += ["-W", "default::pytest.PytestWarning"]  # an old commit must not fail on a newer pytest's deprecations
 
 

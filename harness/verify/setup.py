@@ -33,7 +33,10 @@ def sandbox_for_tasks(
     interpreters: set[Path] = set()
     for task in tasks:
         if task.python and not task.python.is_file():
-            raise UsageError(f"{task.folder / 'task.toml'}: `python` is {task.python}, which is not there. Correct it.")
+            raise UsageError(
+                f"{task.folder / 'task.toml'}: `python` is {task.python}, which is not there. Make that environment, "
+                "or correct the path, which starts from the task's folder."
+            )
         if task.python or task.settings.verify.packages:
             shown, copies = python_needs(task.python or Path(sys.executable), task.settings.verify.packages)
             interpreters.update(shown)

@@ -54,6 +54,12 @@ def test_n9_against_a_baseline_it_fails_on_minutes_and_a_pass_says_what_it_could
     cli("gate", "pinned", "--baseline", "worse")
 
 
+def test_a_threshold_that_is_missed_within_chance_is_shown_as_missed(cli):
+    result = cli("gate", store("run", night()), "--min-solved-rate", 0.95)
+    assert "But 1 check came out worse" in result.stdout
+    assert "| pass, though worse | a: solved" in Path("run/summary.md").read_text().partition("<details>")[0]
+
+
 def test_a_slow_night_passes_within_the_tolerance_only(cli):
     flags = ["--baseline", store("pinned", night()), "--set", "hand_scale=0.001"]
     flags += ["--against-baseline", "user_minutes", "--against-baseline", "tokens_per_second"]

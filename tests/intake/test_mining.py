@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import sysconfig
 import venv
 
@@ -161,6 +162,21 @@ def test_the_users_interpreter_is_used_and_its_installed_copy_is_not(
     assert any(test.endswith("test_hidden") for test in task.expected) == (any_sandbox.name != "none")
     run = harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=["mined"]), "out")
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
+
+
+def test_mined_tasks_work_in_another_checkout_and_stay_out_of_its_pytest(repo, mine, cli, project_python, tmp_path):
+    uses_generated = "import shop._version\ndef test_version(): assert shop.X\n"
+    repo.commit("Add X", {"src/shop/__init__.py": FIXED + "X = 1\n", "tests/test_version.py": uses_generated})
+    write_files(repo.path, {"src/shop/_version.py": ""})
+    assert "Wrote 0" not in mine(repo, "--python", "env/bin/python", "--include", "src/shop/_version.py", "--limit", 1)
+    (moved := tmp_path / "elsewhere").mkdir()
+    for name in ("mined", "env"):
+        (tmp_path / name).rename(moved / name)
+    [task] = load_suite(["mined"], moved)
+    assert "tests/test_version.py::test_version" in task.expected
+    assert "1 of 1 task verified" in cli("tasks", "verify", moved / "mined").stdout
+    collected = subprocess.run([sys.executable, "-m", "pytest", "--collect-only", "mined"], cwd=moved)
+    assert collected.returncode == pytest.ExitCode.NO_TESTS_COLLECTED
 
 
 def test_a_package_that_pytest_has_already_imported_is_reported(mine, tmp_path):

@@ -58,9 +58,13 @@ def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
     cheap, dear = series("cheap", "+" * 12, 120, cost_usd=0.5), series("dear", "+" * 12, 60, cost_usd=3)
     cli("report", store("run", cheap + dear, configs={"dear": {"same_model_as": "cheap"}}))
     page = visit("run/report.html")
-    assert page.inner_text("#headline") == "Use dear, if its quality is equal"
-    assert "costs $2.50 a task more than cheap" in page.inner_text("#price")
-    assert "pays above $150 an hour" in page.inner_text("#price")
+    assert page.inner_text("#headline") == "Use dear, if its quality is equal and your hour is worth over $150"
+    assert "it costs $2.50 a task more than cheap, which pays above $150 an hour" in page.inner_text("#verdict")
+    verdict = page.inner_text("#verdict")
+    page.fill("#user-prompt_minutes", "2")
+    assert page.inner_text("#verdict") == verdict
+    page.fill("#user-hourly_rate_usd", "100")
+    assert page.inner_text("#headline") == "Use cheap, if its quality is equal"
 
 
 def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cli, visit):

@@ -5,21 +5,19 @@ function headline(summary) {
   if (!first) return "Nothing can be ranked";
   if (!second) return `${first.name} takes ${fixed(first.user_minutes, 1)} of your minutes a task`;
   if (handIsQuickest(summary)) return "On these assumptions, working by hand comes out ahead";
-  if (summary.winner) return `Use ${first.name}${restsOnPooling(summary) ? ", if its quality is equal" : ""}`;
+  if (summary.winner) {
+    const trade = priceOfTheLead(summary);
+    const conditions = [restsOnPooling(summary) && "its quality is equal", trade && `your hour is worth over $${trade.rate}`].filter(Boolean);
+    return `Use ${first.name}${conditions.length ? `, if ${listed(conditions)}` : ""}`;
+  }
   if (leadersAreEquivalent(summary)) return `Either will do: ${listed(summary.leaders)}`;
   return `No clear winner: ${first.name} is ahead, but that could be chance`;
 }
 
-/** A ranking by minutes alone can crown a configuration whose small lead costs a lot. */
-function priceOfTheLead(summary) {
-  const first = summary.configs[0].name, trades = summary.comparisons.filter((pair) => pair.dearer === first);
-  const pair = least(trades, (one) => -one.worth_it_above_usd_per_hour);
-  if (!pair || countsMoney(summary)) return null;
-  return [
-    `${first} costs ${dollars(Math.abs(pair.delta_cost_usd))} a task more than ${pair.config === first ? pair.against : pair.config}, `,
-    `to save ${figure(Math.abs(pair.delta_minutes))} minutes. `,
-    el("b", {}, `That pays above $${figure(pair.worth_it_above_usd_per_hour)} an hour`), `${doubtAbout(pair)}.`,
-  ];
+/** The verdict says this itself where there is a winner. */
+function priceLine(summary) {
+  const trade = !summary.winner && priceOfTheLead(summary);
+  return trade && `Money is not counted: ${trade.first} costs ${trade.cost} a task more than ${trade.other}, which at these means pays above $${trade.rate} an hour.`;
 }
 
 function tiles({ summary, hand_range: range }) {
@@ -82,7 +80,7 @@ function showOverview(view) {
   const { summary } = view;
   fill(byId("headline"), headline(summary));
   fill(byId("verdict"), summary.verdict);
-  fill(byId("price"), priceOfTheLead(summary));
+  fill(byId("price"), priceLine(summary));
   fill(byId("tiles"), tiles(view));
   showWarnings([...view.about_run, ...view.about_assumptions]);
   showSection("ranking", summary.tasks > 0 && tableOf(rankingTable(summary)));

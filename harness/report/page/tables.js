@@ -8,12 +8,14 @@ function pairLabel(summary, pair) {
 function comparisonsTable(summary) {
   const rows = summary.comparisons.map((pair) => [
     pairLabel(summary, pair), signed(pair.delta_minutes, 2), span(pair.low, pair.high, 2, signed),
-    signed(pair.waiting.value, 2), signed(pair.mistakes.value, 2), pair.verdict + (pair.pooled ? "*" : ""),
+    signed(pair.waiting.value, 2), signed(pair.mistakes.value, 2),
+    countsMoney(summary) ? signed(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, 2).replace("-0.00", "+0.00") : "",
+    pair.verdict + (pair.pooled ? "*" : ""),
   ]);
   const notes = summary.comparisons.filter((pair) => pair.unpooled).map(({ config, against, unpooled }) =>
     `* If quality is equal. Without that assumption, ${config} - ${against} is ${signed(unpooled.value, 2)} (${span(unpooled.low, unpooled.high, 2, signed)}).`);
-  const header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Verdict"];
-  return { title: "Differences for one task; below zero favours the first", header, rows, notes, words: [0, 5] };
+  const header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"];
+  return { title: "Differences for one task; below zero favours the first", header, rows, notes, words: [0, 6] };
 }
 
 function costRange(costs) {
@@ -24,7 +26,11 @@ function costRange(costs) {
   return ` (95% interval ${low ? `up to ${figure(low)}, or ` : ""}${figure(high)} and above)`;
 }
 
-const doubtAbout = (pair) => (pair.verdict === "unclear" ? ", if its lead is real" : pair.pooled ? ", if quality is equal" : "");
+function priceSentence(pair) {
+  const worth = `price of ${pair.dearer} is worth it above $${figure(pair.worth_it_above_usd_per_hour)} an hour`;
+  if (pair.verdict === "unclear") return `This run does not settle the pair; only if the means hold, the ${worth}.`;
+  return `The ${worth}${pair.pooled ? ", if quality is equal" : ""}.`;
+}
 
 function breakEvenSentences(summary, pair) {
   const ties = [
@@ -34,7 +40,7 @@ function breakEvenSentences(summary, pair) {
   return [
     ...(summary.hand_minutes_vary ? ties.reverse() : ties),
     pair.affordable_failures !== null && `Its shorter wait lets ${pair.faster} afford ${figure(pair.affordable_failures)} more failures in 100.`,
-    pair.dearer && `The price of ${pair.dearer} is worth it above $${figure(pair.worth_it_above_usd_per_hour)} an hour${doubtAbout(pair)}.`,
+    pair.dearer && priceSentence(pair),
   ].filter(Boolean);
 }
 

@@ -30,7 +30,11 @@ function contest(summary, first, second) {
   const digits = Math.abs(pair.delta_minutes) >= 0.5 ? 1 : 2, margin = summary.user.margin_minutes;
   let lead = `${fixed(Math.abs(pair.delta_minutes), digits)} minutes a task${countsMoney(summary) ? ", money counted" : ""}`;
   if (pair.low !== null) lead += ` (95% interval ${span(...[sign * pair.low, sign * pair.high].sort(ascending), digits)})`;
-  if (summary.winner) return `The winner is ${first}${restsOnPooling(summary) ? ", if quality is equal" : ""}: it beats ${second} by ${lead}`;
+  if (summary.winner) {
+    const trade = priceOfTheLead(summary);
+    const price = trade ? `. Money is not counted: it costs ${trade.cost} a task more than ${trade.other}, which pays above $${trade.rate} an hour` : "";
+    return `The winner is ${first}${restsOnPooling(summary) ? ", if quality is equal" : ""}: it beats ${second} by ${lead}${price}`;
+  }
   if (leadersAreEquivalent(summary)) {
     return `Either will do: ${listed(summary.leaders)} ${margin ? `are within ${significant(margin, 6)} minutes a task` : "tie"}`;
   }
@@ -39,4 +43,12 @@ function contest(summary, first, second) {
   else if (pair.more_tasks) advice = `it would take about ${count(significant(pair.more_tasks, 2), "more task")} to confirm that`;
   const field = summary.leaders.length <= MAX_NAMED ? listed(summary.leaders) : `${summary.leaders.length} configurations`;
   return `No clear winner among ${field}: ${first} leads ${second} by ${lead}, but ${advice}`;
+}
+
+function priceOfTheLead(summary) {
+  const first = summary.configs[0].name;
+  const pair = least(summary.comparisons.filter((one) => one.dearer === first), (one) => -one.worth_it_above_usd_per_hour);
+  if (!pair || countsMoney(summary)) return null;
+  const other = pair.config === first ? pair.against : pair.config;
+  return { first, other, cost: dollars(Math.abs(pair.delta_cost_usd)), rate: figure(pair.worth_it_above_usd_per_hour) };
 }
