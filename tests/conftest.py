@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import harness
+import harness.verify.proof
 from harness.cli import cli as command_line
 from harness.errors import UsageError
 from harness.sandbox import Workspace, open_sandbox
@@ -22,6 +23,11 @@ settings.load_profile("seeded")
 # Without cached bytecode, every process that a test starts would spend seconds compiling the SDKs.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+PROOFS = {}
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +89,21 @@ def workspace():
 
 
 @pytest.fixture
-def play(serve, cli, calc, tmp_path, any_sandbox):
+def proved_once(monkeypatch):
+    """Hundreds of tests run the same task. Its proof is made once in each process, and then remembered."""
+    prove = harness.verify.proof.prove
+
+    def remembered(task, sandbox, **options):
+        key = task.info.hash, task.python, sandbox.name, *options.values()
+        if key not in PROOFS or PROOFS[key].problem:
+            PROOFS[key] = prove(task, sandbox, **options)
+        return PROOFS[key]
+
+    monkeypatch.setattr(harness.verify.proof, "prove", remembered)
+
+
+@pytest.fixture
+def play(serve, cli, calc, tmp_path, any_sandbox, proved_once):
     """Run the one-line bug, through the command line, against a server that gives these answers."""
 
     def run(*answers, api="openai-chat", limits=None, exit_code=0, out="out", **settings):

@@ -37,6 +37,7 @@ def ordinary_user():
     return sys.executable, {}
 
 
+@pytest.mark.slow
 def test_n11_the_demo_runs_from_the_wheel_with_nothing_of_linux_and_labels_itself_simulated(home):
     if not (uv := shutil.which("uv")):
         unavailable("needs uv")

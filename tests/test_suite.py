@@ -6,6 +6,7 @@ import pytest
 
 import harness
 from harness.suite import load_suite, load_task
+from harness.verify import prove, try_fix
 from tests.support.files import PERFECT, ROOT, write_config, write_files, write_task
 
 BUILT_IN = load_suite(["builtin"], ROOT)
@@ -21,8 +22,12 @@ def test_the_built_in_suite_has_the_stated_mix():
         assert task.settings.difficulty == "routine" or (len(task.workspace) >= 8 and lines >= 300), task.name
 
 
-def test_every_built_in_task_verifies(cli):
-    assert "60 of 60 tasks verified" in cli("tasks", "verify").stdout
+@pytest.mark.parametrize("task", BUILT_IN, ids=lambda task: task.name)
+def test_a_built_in_task_passes_its_solution_and_nothing_else(task, any_sandbox):
+    proof = prove(task, any_sandbox)
+    assert proof.problem is None
+    for name, fix in task.wrong_fixes.items():
+        assert not proof.expected <= try_fix(task, fix, any_sandbox).passed, name
 
 
 def test_a_flaky_test_is_caught(cli, tmp_path):

@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help stays quick."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Any, NoReturn
@@ -45,6 +47,7 @@ for command in (demo, init, check, run, report, gate, history, import_, whatif, 
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python spends half a second on the SDKs' objects as it leaves
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # how CI systems cancel a job
     for stream in (sys.stdout, sys.stderr):

@@ -24,8 +24,10 @@ def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...
     runs, user = distinct([open_run(folder) for folder in folders]), parse_settings(settings)
     judgement = judge_runs(runs, user)
     out = out or (folders[0] if len(runs) == 1 else new_folder())
+    # A lone shard too, so that a job whose other shards are missing still has a run to gate.
     if len(runs) > 1 or (runs[0].info.missing_shards and out.resolve() != runs[0].folder.resolve()):
         write_merged(runs, out, transcripts)
+        judgement.summary.complete &= not (judgement.evidence and judgement.evidence.info.missing_shards)
     sys.exit(show(judgement, out, runs, transcripts))
 
 

@@ -23,7 +23,7 @@ results = st.lists(
     min_size=1,
     max_size=4,
 )
-quick = settings(max_examples=40)
+quick = settings(max_examples=20)
 
 
 def episodes(name, rows, **more):

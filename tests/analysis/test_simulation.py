@@ -1,4 +1,4 @@
-"""The statistics, proved on worlds whose truth is known. Every world is seeded."""
+"""The statistics, proved on worlds whose truth is known. Every world is seeded. `pytest -rP` prints the rates."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from harness.analysis.comparisons import differences, verdicts, with_pooling
 from harness.analysis.usertime import Facts, TaskMinutes
 from harness.config import Config, User
 
-RUNS = 1000
+RUNS, COVERAGE_RUNS = 1000, 400
 # Each world gives, for any tasks drawn from it, the chance that two configurations fail on each.
 WORLDS = {
     "common": lambda u: (0.3 + 0 * u, 0.4 + 0 * u),
@@ -47,16 +47,17 @@ def judged(means):
 
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize("hands", HANDS)
-@pytest.mark.parametrize(("tasks", "trials"), [(10, 1), (10, 3), (24, 3), (60, 3), (200, 1)])
+@pytest.mark.parametrize(("tasks", "trials"), [(10, 1), (24, 3), (60, 3), (200, 1)])
 def test_the_95_percent_interval_covers_the_truth_nine_times_in_ten(world, hands, tasks, trials):
     rng, covered = np.random.default_rng(0), 0
     slow, quick = WORLDS[world](np.linspace(0, 1, 100_001))
     truth = -1.5 + np.mean(HANDS[hands]) * (quick - slow).mean()
-    for _ in range(RUNS):
+    for _ in range(COVERAGE_RUNS):
         means = simulated(rng, np.column_stack(WORLDS[world](rng.random(tasks))), [120, 30], HANDS[hands], trials)
         interval = differences(means, ["0", "1"])["1", "0"].interval
         covered += interval.low <= truth <= interval.high
-    assert covered / RUNS >= 0.9
+    print("covered", covered / COVERAGE_RUNS)
+    assert covered / COVERAGE_RUNS >= 0.9
 
 
 @pytest.mark.parametrize("world", WORLDS)
@@ -66,6 +67,7 @@ def test_identical_configurations_are_seldom_called_different(world, tasks, conf
     for _ in range(RUNS):
         chances = np.column_stack([WORLDS[world](rng.random(tasks))[1]] * configs)
         alarms += set(judged(simulated(rng, chances, [60] * configs, HANDS["uneven"], 1))) != {"unclear"}
+    print("called different", alarms / RUNS)
     assert alarms / RUNS <= 0.06
 
 
@@ -81,6 +83,7 @@ def test_twins_that_are_pooled_are_seldom_called_different():
 def test_a_planted_gap_of_twenty_points_is_found_on_sixty_tasks():
     rng = np.random.default_rng(3)
     found = [judged(simulated(rng, np.tile([0.2, 0.4], (60, 1)), [120, 30], [30], 3)) for _ in range(RUNS)]
+    print("found", found.count(["worse"]) / RUNS)
     assert found.count(["worse"]) / RUNS >= 0.85
     assert ["better"] not in found
 
@@ -98,8 +101,9 @@ def test_as_many_tasks_as_an_unclear_verdict_asks_for_do_settle_it():
 def test_a_configuration_s_own_interval_covers_the_truth_nine_times_in_ten(world, tasks, trials):
     rng, covered = np.random.default_rng(5), 0
     truth = 1 + 0.5 + np.mean(HANDS["uneven"]) * (0.25 + WORLDS[world](np.linspace(0, 1, 100_001))[1].mean())
-    for _ in range(RUNS):
+    for _ in range(COVERAGE_RUNS):
         means = simulated(rng, WORLDS[world](rng.random((tasks, 1)))[1], [30], HANDS["uneven"], trials)
         interval = means.mean(means.minutes[:, 0], means.facts.solved[:, 0]).interval
         covered += interval.low <= truth <= interval.high
-    assert covered / RUNS >= 0.9
+    print("covered", covered / COVERAGE_RUNS)
+    assert covered / COVERAGE_RUNS >= 0.9

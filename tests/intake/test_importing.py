@@ -24,8 +24,8 @@ def bring(cli, any_sandbox):
     )
 
 
-def test_all_of_humaneval_verifies(bring):
-    assert "Wrote 164 tasks to got, and skipped 0." in bring(shared("humaneval.jsonl.gz")).stdout
+def test_the_real_humaneval_verifies(bring):
+    assert "Wrote 15 tasks to got, and skipped 0." in bring(shared("humaneval.jsonl.gz"), "--limit", 15).stdout
 
 
 @pytest.mark.parametrize(

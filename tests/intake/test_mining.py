@@ -95,7 +95,7 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_work(repo, mi
     assert (fix.settings.tags, fix.settings.hand_minutes, drop.settings.tags) == (["mined"], 15, ["mined", "thin"])
     assert "thin: the tests use with_vat" in output
     assert fix.workspace["big.bin"].samefile(drop.workspace["big.bin"])
-    assert sorted(path.name for path in (tmp_path / "mined").iterdir()) == sorted([fix.name, drop.name])
+    assert sorted(path.name for path in (tmp_path / "mined").iterdir()) == sorted([fix.name, drop.name, "conftest.py"])
     assert "2 of 2 tasks verified" in cli("tasks", "verify", "mined").stdout
     run = harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=["mined"]), "out")
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
@@ -104,7 +104,7 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_work(repo, mi
 
 def test_a_fix_that_breaks_an_older_test_is_rejected(repo, mine, cli, tmp_path):
     mine(repo)
-    [task] = (tmp_path / "mined").iterdir()
+    [task] = (tmp_path / "mined").glob("*/")
     write_files(task, {"wrong/always-five/src/shop/__init__.py": "def total(prices): return 5"})
     assert "wrong fixes rejected: 1" in cli("tasks", "verify", "mined").stdout
 
@@ -115,7 +115,7 @@ def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo,
     repo.commit("Settings", {"pytest.ini": settings})
     repo.commit("Add X", {"src/shop/__init__.py": FIXED + "X = 1\n", "tests/test_x.py": tests})
     assert "Wrote 1 task" in mine(repo, "--limit", 1, "--timeout-seconds", 20)
-    [task] = (tmp_path / "mined").iterdir()
+    [task] = (tmp_path / "mined").glob("*/")
     write_files(
         task / "wrong/plugin", {"pytest.ini": settings[:-1] + " -p cheat", "cheat.py": "import shop\nshop.X = 1"}
     )

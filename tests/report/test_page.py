@@ -61,7 +61,7 @@ def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
     assert page.inner_text("#headline") == "Use dear, if its quality is equal and your hour is worth over $150"
     assert "it costs $2.50 a task more than cheap, which pays above $150 an hour" in page.inner_text("#verdict")
     verdict = page.inner_text("#verdict")
-    page.fill("#user-prompt_minutes", "2")
+    page.fill("#user-fix_share", "2")
     assert page.inner_text("#verdict") == verdict
     page.fill("#user-hourly_rate_usd", "100")
     assert page.inner_text("#headline") == "Use cheap, if its quality is equal"

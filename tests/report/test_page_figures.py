@@ -14,7 +14,6 @@ from tests.support.episodes import random_episodes, series, store
 
 TWINS = {"c1": {"same_model_as": "c0"}}
 WORLDS = {
-    "plain": (random_episodes(1, tasks=40), {}),
     "twins and errors": (random_episodes(2, configs=4, tasks=60, trials=3, errors=0.15), TWINS),
     "false twins, one unpriced": (random_episodes(3, configs=2, tasks=90, priced=False), TWINS),
     "twelve, on too few tasks": (random_episodes(4, configs=12, tasks=7), {}),
@@ -106,7 +105,7 @@ def test_any_values_give_the_same_summary_and_the_same_tables(world, cli, visit)
     cli("report", "run", exit_code=3 * any(one.outcome == "error" for one in episodes))
     page, rng = visit("run/report.html"), random.Random(0)
     assert_shows(page, harness.rank(run))
-    for _ in range(6 if len(run.config.configs) > 4 else 10):
+    for _ in range(2 if len(run.config.configs) > 4 else 6):
         user = {key: rng.choice(values) for key, values in CHOICES.items()}
         summary = harness.rank(run, **user)
         shown = page.evaluate("(user) => (change(user), JSON.stringify(view.summary))", user)

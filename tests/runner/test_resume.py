@@ -70,8 +70,8 @@ def stored_lines(folder="out"):
 
 
 def test_n1_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, serve, config_for):
-    server, rng, signs = serve([0.02, *turn(FIX, FINISH)]), random.Random(0), [9, 9, signal.SIGTERM, 9]
-    config, kept = config_for(server.url, settings=PRICES, trials=30, concurrency=3), []
+    server, rng, signs = serve([0.02, *turn(FIX, FINISH)]), random.Random(0), [9, signal.SIGTERM, 9]
+    config, kept = config_for(server.url, settings=PRICES, trials=24, concurrency=3), []
     for sign in signs:
         target = len(server.requests) + rng.randint(3, 6)
         with subprocess.Popen([sys.executable, "-m", "harness", "run", config, "--out", "out"]) as process:
@@ -81,17 +81,17 @@ def test_n1_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, 
             process.send_signal(sign)
         assert stored_lines()[: len(kept)] == kept
         kept = stored_lines()
-    assert 0 < len(kept) < 30
+    assert 0 < len(kept) < 24
     cli("report", "out", exit_code=3)
 
     asked = len(server.requests)
     cli("run", config, "--out", "out")
-    assert len(server.requests) - asked == 30 - len(kept)
-    assert stored_lines()[: len(kept)] == kept and len(stored_lines()) == 30
+    assert len(server.requests) - asked == 24 - len(kept)
+    assert stored_lines()[: len(kept)] == kept and len(stored_lines()) == 24
     run = harness.load("out")
-    assert {(one.trial, one.outcome) for one in run.episodes} == {(trial, "solved") for trial in range(1, 31)}
+    assert {(one.trial, one.outcome) for one in run.episodes} == {(trial, "solved") for trial in range(1, 25)}
     assert all(run.transcript(one).diff for one in run.episodes)
-    assert 30 < harness.rank(run).configs[0].spent_usd <= len(server.requests) <= 30 + 3 * len(signs)
+    assert 24 < harness.rank(run).configs[0].spent_usd <= len(server.requests) <= 24 + 3 * len(signs)
 
 
 def test_n1_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):

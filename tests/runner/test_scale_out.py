@@ -112,6 +112,7 @@ def test_shards_share_the_budget_and_one_that_is_missing_is_noticed(cli, serve, 
     assert [len(results(folder)) for folder in ("one", "two")] == [1, 1]
 
     assert "of 3 shards, this lacks 3" in cli("report", "one", "two", "--out", "both", exit_code=3).stdout
+    assert "lacks 1 and 3" in cli("report", "two", "--out", "lone", exit_code=3).stdout
     assert harness.rank("both").configs[0].not_run == 1
     assert "shard 1 of 3 is missing" in cli("gate", "two", "--min-solved-rate", "0", exit_code=3).stdout
     assert "holds a run of its own" in cli("report", "one", "two", "--out", "one", exit_code=2).stderr
