@@ -11,6 +11,7 @@ import harness
 import harness.verify.proof
 from harness.cli import cli as command_line
 from harness.errors import UsageError
+from harness.report import pages
 from harness.sandbox import Workspace, open_sandbox
 from tests.support.files import unavailable, write_config, write_task
 from tests.support.server import Server
@@ -36,6 +37,13 @@ def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def light_pages(request, monkeypatch):
+    """The charting library is 5 MB to write and seconds to start, so only the tests that look at charts get it."""
+    if not request.node.get_closest_marker("charts"):
+        monkeypatch.setitem(pages._templates().globals, "plotly", "window.Plotly = { react() {} }")
 
 
 @pytest.fixture

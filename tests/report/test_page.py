@@ -67,6 +67,7 @@ def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
     assert page.inner_text("#headline") == "Use cheap, if its quality is equal"
 
 
+@pytest.mark.charts
 def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cli, visit):
     cli("report", store("run", random_episodes(1, configs=12, tasks=12, trials=1)))
     page = visit("run/report.html", width=375, color_scheme="dark")
@@ -94,6 +95,7 @@ def test_a_run_with_nothing_but_errors_still_has_a_page(cli, visit):
     expect(page.locator("#panes")).to_contain_text("No such model")
 
 
+@pytest.mark.charts
 def test_the_crossing_is_marked_where_the_two_tie(cli, visit):
     # Three minutes less waiting, and one more failure in ten: they tie when a failure costs 30 minutes.
     cli("report", store("run", series("slow", "+" * 10, 240) + series("quick", "+" * 9 + "s", 60)))
@@ -154,6 +156,7 @@ def test_the_grid_is_filtered_and_compared_by_keyboard(cli, visit):
     expect(cell).to_be_focused()
 
 
+@pytest.mark.charts
 def test_markup_in_a_name_stays_text(cli, visit):
     names = {"c0": MARKUP, "c1": "__proto__", "c2": "<b>1</b>"}
     episodes = [
@@ -178,7 +181,7 @@ def test_without_javascript_the_tables_are_still_there(cli, visit):
 
 
 def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_out(cli, visit, monkeypatch):
-    monkeypatch.setattr("harness.report.html.MAX_BYTES", 5_300_000)
+    monkeypatch.setattr("harness.report.html.MAX_BYTES", 550_000)
     monkeypatch.setattr(grid, "MAX_EPISODES", 40)
     monkeypatch.setattr(inputs, "MAX_LIVE_CELLS", 40)
     rng, episodes = random.Random(0), [episode("a", task, "silent" if task > 46 else "solved") for task in range(50)]
@@ -190,7 +193,7 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
             )
     cli("report", "run")
 
-    assert Path("run/report.html").stat().st_size <= 5_300_000
+    assert Path("run/report.html").stat().st_size <= 550_000
     page = visit("run/report.html")
     assert "94%" in page.inner_text("#ranking") and "too large to judge again" in page.inner_text("#overview")
     assert re.search(r"40 of 50 episodes.*transcripts of \d+ episodes were left out", page.text_content("#left-out"))
@@ -201,6 +204,7 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
     expect(page.locator(".pane")).to_contain_text("were left out")
 
 
+@pytest.mark.charts
 def test_the_history_page_marks_the_night_of_a_change(cli, visit):
     rng, days = random.Random(0), [f"2026-01-0{day}T00:00:00Z" for day in range(1, 6)]
     for night, day in enumerate(days):

@@ -67,6 +67,7 @@ def assert_shows(page, summary):
     assert notes == [note for table in live for note in table.notes]
 
 
+@pytest.mark.charts
 def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     store("run", random_episodes(7, tasks=40), configs=TWINS, user={"hourly_rate_usd": 50, "fix_share": 0.5})
     cli("report", "run")

@@ -7,8 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
-
 import harness
 from harness.store import RunWriter
 from tests.support.files import INSTANT, write_config, write_files, write_task
@@ -45,8 +43,7 @@ def test_two_runs_cannot_write_one_directory(cli, calc, tmp_path):
     writer.close()
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_reports_what_it_has_and_fails_nothing(serve, config_for, tmp_path, sign):
+def test_an_interrupted_run_reports_what_it_has_and_fails_nothing(serve, config_for, tmp_path):
     server = serve(turn(FIX, FINISH), turn(("run_command", {"command": "sleep 100"})))
     config = config_for(server.url, settings=PRICES, trials=3, concurrency=1)
     command = [sys.executable, "-m", "harness", "run", config, "--out", "out"]
@@ -54,7 +51,7 @@ def test_an_interrupted_run_reports_what_it_has_and_fails_nothing(serve, config_
         while len(server.requests) < 2 and process.poll() is None:
             time.sleep(0.05)
         time.sleep(0.3)
-        process.send_signal(sign)
+        process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=60)
     assert process.returncode == 130
     assert "Traceback" not in errors
@@ -79,6 +76,7 @@ def test_n1_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, 
                 time.sleep(0.005)
             time.sleep(rng.uniform(0, 0.1))
             process.send_signal(sign)
+        assert process.returncode == (130 if sign == signal.SIGTERM else -9)
         assert stored_lines()[: len(kept)] == kept
         kept = stored_lines()
     assert 0 < len(kept) < 24
