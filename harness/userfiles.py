@@ -108,6 +108,8 @@ def _toml_hint(text: str, error: str) -> str:
         return "That line has curly quotes; use straight ones."
     if re.search("[\u00a0\u200b\ufeff]", line):
         return "That line has an invisible character, such as a no-break space; type it again."
+    if line.startswith("```"):
+        return "That line is a Markdown fence; remove it, and the closing one."
     if "\\" in line:
         return "Put text with backslashes in single quotes."
     if re.search(r"=\s*\d+,\d", line):

@@ -97,3 +97,14 @@ def test_a_javascript_task_verifies_and_is_solved(cli, any_sandbox, tmp_path):
     task = ROOT / "examples/tasks/js-duration"
     assert "4 tests" in cli("tasks", "verify", task).stdout
     assert harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=[str(task)]), "out").episodes[0].outcome == "solved"
+
+
+@pytest.mark.parametrize("kind", ["Bugfix.", "\uff42\uff55\uff47\uff46\uff49\uff58"])
+def test_a_kind_reads_the_same_however_it_was_typed(calc, kind):
+    write_files(calc, {"task.toml": f'kind = "{kind}"'})
+    assert load_task(calc).settings.kind == "bugfix"
+
+
+def test_a_file_pasted_with_its_markdown_fence_is_told_so(cli, calc):
+    write_files(calc, {"task.toml": '```toml\nkind = "bugfix"\n```\n'})
+    assert "Markdown fence" in cli("tasks", "list", calc, exit_code=2).stderr

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -62,8 +63,8 @@ class TaskSettings(Settings):
 
     @field_validator("kind")
     @classmethod
-    def _lower(cls, kind: str) -> str:
-        return kind.strip().lower()
+    def _plain(cls, kind: str) -> str:
+        return unicodedata.normalize("NFKC", kind).strip().rstrip(".").lower() or "other"
 
 
 @dataclass(frozen=True)
