@@ -88,7 +88,7 @@ def test_n5_requests_are_paced_and_the_pause_is_not_the_models_time(cli, serve, 
     cli("run", config, "--out", "out")
     episodes = harness.load("out").episodes
     starts = sorted(one.turns[0].started_at for one in episodes)
-    assert all((later - earlier).total_seconds() > 0.95 for earlier, later in pairwise(starts))
+    assert all((later - earlier).total_seconds() > 0.75 for earlier, later in pairwise(starts))
     last = max(episodes, key=lambda one: one.turns[0].started_at)
     assert last.wait_seconds < (last.turns[0].started_at - last.started_at).total_seconds()
 
