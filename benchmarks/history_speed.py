@@ -12,16 +12,16 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
-from harness.archive import digest_of, read_history
-from harness.judging import evidence_of
-from harness.report.history import report_history
+from harness.api.history import digest_of, read_history
+from harness.api.ranking import tabulate_runs
+from harness.report.history import write_history
 from harness.store import open_run
 
 
 def main() -> None:
     source = open_run(Path(sys.argv[1]).resolve())
     start = time.perf_counter()
-    evidence = evidence_of([source])
+    evidence = tabulate_runs([source])
     one = time.perf_counter() - start
     with tempfile.TemporaryDirectory() as scratch:
         for night in range(365):
@@ -31,10 +31,10 @@ def main() -> None:
             os.symlink(source.folder / "episodes.jsonl", folder / "episodes.jsonl")
             digest_of(open_run(folder), evidence)  # as `run` does
         start = time.perf_counter()
-        report_history(read_history(Path(scratch), {}), Path(scratch))
+        write_history(read_history(Path(scratch), {}), Path(scratch))
         year = time.perf_counter() - start
     print(
-        f"{len(evidence.table):,} episodes a night. Reading one: {one:.2f} s. A year: {year:.1f} s ({year / one:.0f}x)."
+        f"{len(evidence.rows):,} episodes a night. Reading one: {one:.2f} s. A year: {year:.1f} s ({year / one:.0f}x)."
     )
 
 

@@ -16,8 +16,8 @@ from functools import cache
 import orjson
 from aiohttp import web
 
-from harness.mock.model import Step
-from harness.mock.wire import CHARS_A_TOKEN, ENCODERS, Answer
+from harness.mock.encoders import CHARS_A_TOKEN, ENCODERS, Answer
+from harness.mock.script import Step
 
 PLACEHOLDER = "#" * 8
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 from plotly.offline import get_plotlyjs
 
-from harness.judging import judge_runs
+from harness.api.ranking import rank_runs
 from harness.records import Transcript
 from harness.report import write_reports
 from harness.store import Run, RunWriter, open_run
@@ -72,7 +72,7 @@ def main() -> None:
         print(f"The library alone: {bare.stat().st_size / 1e6:.1f} MB, load {unit:.2f} s")
         for episodes in (1200, 12_000):
             run = grown(source, episodes, Path(scratch, str(episodes)))
-            write_reports(judge_runs([run]), run.folder, [run])
+            write_reports(rank_runs([run]), run.folder, [run])
             path = run.folder / "report.html"
             times = [f"{name} {took:.2f} s ({took / unit:.1f}x)" for name, took in seconds_for(browser, path).items()]
             print(f"{episodes:,} episodes: {path.stat().st_size / 1e6:.1f} MB, {', '.join(times)}")

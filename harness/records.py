@@ -192,7 +192,7 @@ class Episode(BaseModel):
         self.cost_usd = sum(request.cost_usd or 0 for request in self.requests) if is_known else None
 
 
-class Load(BaseModel):
+class LoadLevel(BaseModel):
     """One level of a speed test."""
 
     config: str

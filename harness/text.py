@@ -6,7 +6,6 @@ from typing import Any
 
 import orjson
 
-UNKNOWN = "unknown"
 MAX_JSON_DEPTH = 32
 MIN_SECRET_CHARS = 8  # shorter keys are placeholders such as "ollama", and masking them would garble ordinary words
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -42,15 +41,6 @@ def redact(text: str, secrets: Iterable[str]) -> str:
     return text
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(words: Iterable[str]) -> str:
-    *rest, last = words
-    return f"{', '.join(rest)} and {last}" if rest else last
-
-
 def parse_json(text: str) -> Any:
     """Strict JSON that can safely be walked and sent on. Raises ValueError with the reason."""
     value = orjson.loads(text)
@@ -65,18 +55,3 @@ def parse_json(text: str) -> Any:
 def lines_of(text: str) -> Iterator[str]:
     """Split on line feeds alone, as editors and tracebacks count lines. Each keeps its ending."""
     return (found[0] for found in re.finditer(r"[^\n]*\n|[^\n]+", text))
-
-
-def labelled(name: str, simulated: bool) -> str:
-    return f"{name} (simulated)" if simulated else name
-
-
-def figure(value: float) -> str:
-    """To three digits, or whole."""
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{float(f'{value:.3g}'):g}"
-
-
-def dollars(value: float | None) -> str:
-    if value is None:
-        return UNKNOWN
-    return "<$0.0001" if 0 < value < 0.0001 else f"${value:,.{4 if 0 < value < 0.01 else 3 if 0 < value < 1 else 2}f}"

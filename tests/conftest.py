@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import harness
-import harness.verify.proof
+import harness.verify.task_check
 from harness.cli import cli as command_line
 from harness.errors import UsageError
-from harness.report import pages
+from harness.report.page import render
 from harness.sandbox import Workspace, open_sandbox
 from tests.support.files import unavailable, write_config, write_task
 from tests.support.server import Server
@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 # Without cached bytecode, every process that a test starts would spend seconds compiling the SDKs.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-PROOFS = {}
+CHECKS = {}
 
 
 def pytest_collection_modifyitems(items):
@@ -43,7 +43,7 @@ def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
 def light_pages(request, monkeypatch):
     """The charting library is 5 MB to write and seconds to start, so only the tests that look at charts get it."""
     if not request.node.get_closest_marker("charts"):
-        monkeypatch.setitem(pages._templates().globals, "plotly", "window.Plotly = { react() {} }")
+        monkeypatch.setitem(render._templates().globals, "plotly", "window.Plotly = { react() {} }")
 
 
 @pytest.fixture
@@ -97,21 +97,21 @@ def workspace():
 
 
 @pytest.fixture
-def proved_once(monkeypatch):
-    """Hundreds of tests run the same task. Its proof is made once in each process, and then remembered."""
-    prove = harness.verify.proof.prove
+def checked_once(monkeypatch):
+    """Hundreds of tests run the same task. It is checked once in each process, and then remembered."""
+    check_task = harness.verify.task_check.check_task
 
     def remembered(task, sandbox, **options):
         key = task.info.hash, task.python, sandbox.name, *options.values()
-        if key not in PROOFS or PROOFS[key].problem:
-            PROOFS[key] = prove(task, sandbox, **options)
-        return PROOFS[key]
+        if key not in CHECKS or CHECKS[key].problem:
+            CHECKS[key] = check_task(task, sandbox, **options)
+        return CHECKS[key]
 
-    monkeypatch.setattr(harness.verify.proof, "prove", remembered)
+    monkeypatch.setattr(harness.verify.task_check, "check_task", remembered)
 
 
 @pytest.fixture
-def play(serve, cli, calc, tmp_path, any_sandbox, proved_once):
+def play(serve, cli, calc, tmp_path, any_sandbox, checked_once):
     """Run the one-line bug, through the command line, against a server that gives these answers."""
 
     def run(*answers, api="openai-chat", limits=None, exit_code=0, out="out", **settings):

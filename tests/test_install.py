@@ -48,8 +48,8 @@ def test_n11_the_demo_runs_from_the_wheel_with_nothing_of_linux_and_labels_itsel
     subprocess.run([*install, *home.glob("*.whl")], check=True)
     [packages] = environment.glob("lib/*/site-packages")
     (packages / "not_linux.pth").write_text(f"import os; exec({AS_IF_NOT_LINUX!r}, {{}})\n")
-    for name in ("jailer", "forkserver"):
-        (packages / f"harness/sandbox/{name}.py").unlink()
+    for name in ("landlock_exec", "forkserver"):
+        (packages / f"harness/sandbox/scripts/{name}.py").unlink()
     if user:
         for folder, _, _ in os.walk(home):  # not the files, which are links into uv's cache
             os.chown(folder, NOBODY, NOBODY)

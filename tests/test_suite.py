@@ -86,7 +86,7 @@ def test_a_selection_that_misses_is_an_error(cli, suite, flags, message):
 
 
 def test_a_javascript_task_verifies_and_is_solved(cli, any_sandbox, tmp_path):
-    node = shutil.which("node", path=any_sandbox.view.path)
+    node = shutil.which("node", path=any_sandbox.visibility.path)
     if (
         not node
         or subprocess.run(

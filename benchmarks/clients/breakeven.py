@@ -7,13 +7,13 @@ from pathlib import Path
 import harness
 from benchmarks.job import Job, Measured
 from harness.config import Config
-from harness.runner import Events, execute
+from harness.runner import Progress, execute
 
 TASK = Path(__file__).resolve().parents[2] / "examples/tasks/one-line-bug"
 APIS = {"chat/completions": "openai-chat", "messages": "anthropic"}
 
 
-class CpuClock(Events):
+class CpuClock(Progress):
     started = 0.0
 
     def stage(self, name: str, total: int) -> None:

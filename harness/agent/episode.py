@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from harness.agent.crew import Crew
-from harness.agent.loop import Log
+from harness.agent.loop import Trajectory
+from harness.agent.router import Router
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
 from harness.records import Charge, EndReason, Episode, Transcript
@@ -44,30 +44,32 @@ async def run_episode(
 ) -> Finished:
     """Whatever goes wrong, the result is a record; only cancelling raises."""
     started_at = datetime.now(UTC)
-    crew = Crew(config, endpoints, job.headers, sandbox, lambda one: on_charge(Charge.of(one, job.config, started_at)))
+    router = Router(
+        config, endpoints, job.headers, sandbox, lambda one: on_charge(Charge.of(one, job.config, started_at))
+    )
     workspace, verdict, error = None, None, None
     try:
         workspace = await asyncio.to_thread(new_workspace, job.task)
-        reason = await crew.work(job.config, job.task, workspace)
-        verdict = await asyncio.to_thread(_judge, job.task, workspace, sandbox)
+        reason = await router.work(job.config, job.task, workspace)
+        verdict = await asyncio.to_thread(_verify, job.task, workspace, sandbox)
     except Exception as failure:
         error = failure
         reason = EndReason.ENDPOINT_ERROR if isinstance(failure, EndpointError) else EndReason.HARNESS_ERROR
     finally:
         if workspace:
             await asyncio.to_thread(workspace.close)
-    episode, transcript = _record(job, crew.log, reason, verdict)
-    episode.started_at, episode.simulated = started_at, crew.log.simulated or config.is_simulated(job.config)
+    episode, transcript = _record(job, router.trajectory, reason, verdict)
+    episode.started_at, episode.simulated = started_at, router.trajectory.simulated or config.is_simulated(job.config)
     if error:
         text = str(error) if isinstance(error, EndpointError) else f"{type(error).__name__}: {error}"
         for endpoint in endpoints.values():
             text = endpoint.hide_secrets(text)
         episode.error = excerpt(well_formed(text), 1000)
-    hopeless = isinstance(error, EndpointError) and crew.last_endpoint and crew.last_endpoint.is_hopeless(error)
+    hopeless = isinstance(error, EndpointError) and router.last_endpoint and router.last_endpoint.is_hopeless(error)
     return Finished(episode, transcript, bool(hopeless))
 
 
-def _judge(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes, TestRun]:
+def _verify(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes, TestRun]:
     workspace.unlock()
     verdict = changes(task, workspace.root), run_hidden_tests(task, workspace, sandbox)
     if shutil.disk_usage(workspace.root).free < LEAST_FREE_BYTES:  # edits and tests fail then, through no model's fault
@@ -76,7 +78,7 @@ def _judge(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes,
 
 
 def _record(
-    job: Job, log: Log, reason: EndReason, verdict: tuple[Changes, TestRun] | None
+    job: Job, trajectory: Trajectory, reason: EndReason, verdict: tuple[Changes, TestRun] | None
 ) -> tuple[Episode, Transcript]:
     episode = Episode(
         config=job.config,
@@ -85,15 +87,15 @@ def _record(
         outcome=reason.outcome(passed=verdict is not None and job.expected <= verdict[1].passed),
         end_reason=reason,
         **job.task.settings.model_dump(include={"kind", "difficulty", "hand_minutes"}),
-        wait_seconds=log.model_seconds + log.tool_seconds,
-        model_seconds=log.model_seconds,
-        tool_seconds=log.tool_seconds,
-        retry_seconds=sum(attempt.seconds for attempt in log.failed_attempts),
-        failed_attempts=log.failed_attempts,
-        turns=log.turns,
+        wait_seconds=trajectory.model_seconds + trajectory.tool_seconds,
+        model_seconds=trajectory.model_seconds,
+        tool_seconds=trajectory.tool_seconds,
+        retry_seconds=sum(attempt.seconds for attempt in trajectory.failed_attempts),
+        failed_attempts=trajectory.failed_attempts,
+        turns=trajectory.turns,
     )
     episode.add_up_cost()
-    transcript = Transcript(messages=log.messages)
+    transcript = Transcript(messages=trajectory.messages)
     if verdict:
         changed, tests = verdict
         episode.files_changed = changed.files

@@ -23,7 +23,7 @@ _FINAL_STOPS = {
 
 
 @dataclass
-class Log:
+class Trajectory:
     """What has happened so far. It outlives an error in the loop."""
 
     messages: list[Message] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Agent:
     _session: Session
     _toolbox: Toolbox
     _limits: RunSettings
-    _log: Log
+    _trajectory: Trajectory
     _max_faults: int | None
     _delegate: Callable[[str, float], Awaitable[str]]
 
@@ -51,7 +51,9 @@ class Agent:
         self._turns: list[Turn] = []
         self._message = Message(role="assistant")
         self._cut_turns = 0
-        self._deadline = self._log.model_seconds + self._log.tool_seconds + self._limits.max_episode_seconds
+        self._deadline = (
+            self._trajectory.model_seconds + self._trajectory.tool_seconds + self._limits.max_episode_seconds
+        )
 
     async def work(self, instruction: str) -> EndReason:
         self._say(instruction)
@@ -67,7 +69,7 @@ class Agent:
     @property
     def _seconds_left(self) -> float:
         # Only the time that a user would wait: the harness's queues and retries must not fail a model.
-        return self._deadline - self._log.model_seconds - self._log.tool_seconds
+        return self._deadline - self._trajectory.model_seconds - self._trajectory.tool_seconds
 
     def _limit_reached(self) -> EndReason | None:
         if self._cut_turns >= MAX_CUT_TURNS:
@@ -127,22 +129,24 @@ class Agent:
 
     def _say(self, text: str) -> None:
         self._session.conversation.add_user(text)
-        self._log.messages.append(Message(role="user", text=text))
+        self._trajectory.messages.append(Message(role="user", text=text))
 
     def _record_reply(self, reply: Reply) -> None:
-        log, turn = self._log, reply.turn
+        trajectory, turn = self._trajectory, reply.turn
         before = self._turns[-1].input_tokens if self._turns else None
         # The history only grows, except that servers forget earlier reasoning once the user speaks again.
-        forgot_reasoning = log.messages[-1].role == "user" and any(earlier.reasoning_tokens for earlier in self._turns)
+        forgot_reasoning = trajectory.messages[-1].role == "user" and any(
+            earlier.reasoning_tokens for earlier in self._turns
+        )
         if before and turn.input_tokens and turn.input_tokens <= before and not forgot_reasoning:
             turn.deviations.append("history_dropped")
         self.last_words = clip(reply.text, MAX_KEPT_CHARS)
         self._message = Message(role="assistant", text=self.last_words, reasoning=clip(reply.reasoning, MAX_KEPT_CHARS))
         self._turns.append(turn)
-        log.turns.append(turn)
-        log.messages.append(self._message)
-        log.model_seconds += turn.seconds
-        log.simulated |= reply.simulated
+        trajectory.turns.append(turn)
+        trajectory.messages.append(self._message)
+        trajectory.model_seconds += turn.seconds
+        trajectory.simulated |= reply.simulated
         self._cut_turns = self._cut_turns + 1 if reply.stop is Stop.LENGTH else 0
 
     def _record_call(self, name: str, arguments: str, result: Result) -> None:
@@ -150,4 +154,4 @@ class Agent:
         call = ToolCall(name=name[:100], fault=result.fault, detail=detail, flags=result.flags, seconds=seconds)
         self._turns[-1].calls.append(call)
         self._message.calls.append(Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text))
-        self._log.tool_seconds += seconds
+        self._trajectory.tool_seconds += seconds

@@ -6,13 +6,13 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from harness.analysis.cautions import about_tiers, simulated_warning
-from harness.analysis.lag import Lag, lag_warning
+from harness.analysis.ranking.warnings import about_tiers, simulated_warning
 from harness.analysis.statistics import percentiles
 from harness.analysis.summary import Percentiles
+from harness.analysis.timing_error import Lag, lag_warning
 from harness.config import Config
-from harness.records import FORMAT, Load
-from harness.text import count, labelled
+from harness.formatting import count, labelled
+from harness.records import FORMAT, LoadLevel
 
 
 class Level(BaseModel):
@@ -47,7 +47,7 @@ class SpeedSummary(BaseModel):
     levels: list[Level]
 
 
-def summarise_speed(loads: Sequence[Load], config: Config, planned: int, measured_at: datetime) -> SpeedSummary:
+def summarise_speed(loads: Sequence[LoadLevel], config: Config, planned: int, measured_at: datetime) -> SpeedSummary:
     levels = [_level(load) for load in loads]
     simulated = list(dict.fromkeys(load.config for load in loads if load.simulated))
     warnings = [simulated_warning(simulated)] if simulated else []
@@ -69,7 +69,7 @@ def summarise_speed(loads: Sequence[Load], config: Config, planned: int, measure
     return SpeedSummary(measured_at=measured_at, complete=complete, warnings=warnings, levels=levels)
 
 
-def _level(load: Load) -> Level:
+def _level(load: LoadLevel) -> Level:
     turns = load.turns
     outputs, costs = _sum([turn.output_tokens for turn in turns]), _sum([turn.cost_usd for turn in turns])
     inputs = _sum([turn.input_tokens for turn in turns])

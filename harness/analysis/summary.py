@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from harness.config import User
+from harness.formatting import labelled
 from harness.records import FORMAT
-from harness.text import labelled
 
 Verdict = Literal["better", "worse", "equivalent", "unclear"]
 Basis = Literal["measured", "imported", "projection", "whatif"]

@@ -11,9 +11,11 @@ import click
 from harness.cli.check import check
 from harness.cli.gate import gate
 from harness.cli.history import history
-from harness.cli.judge import import_, report
-from harness.cli.measure import demo, init, run
-from harness.cli.serve import mock
+from harness.cli.import_results import import_
+from harness.cli.init import init
+from harness.cli.mock import mock
+from harness.cli.report import report
+from harness.cli.run import demo, run
 from harness.cli.speed import speed
 from harness.cli.tasks import tasks
 from harness.cli.whatif import whatif

@@ -8,10 +8,11 @@ import click
 
 from harness.cli.options import config_argument, selected_config, selection_options
 from harness.errors import Exit
-from harness.text import UNKNOWN, count, labelled, printable
+from harness.formatting import UNKNOWN, count, labelled
+from harness.text import printable
 
 if TYPE_CHECKING:
-    from harness.runner.check import Checked, Probe
+    from harness.runner.preflight import Checked, Probe
 
 
 @click.command()
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
 @selection_options
 def check(config: Path, **flags: tuple[str, ...]) -> None:
     """Try each configuration with one small tool call, and estimate the run."""
+    from harness.report.formats.terminal import console, print_table
     from harness.report.tables import Table
-    from harness.report.terminal import console, print_table
-    from harness.runner.check import check as run_check
+    from harness.runner.preflight import check as run_check
 
     settings = selected_config(config, flags)
     checked = run_check(settings, config.parent)
@@ -40,7 +41,7 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
 
 
 def _row(probe: "Probe") -> list[str]:
-    from harness.report.tables import number
+    from harness.formatting import number
 
     label, turn = labelled(probe.name, probe.simulated), probe.turn
     if not turn:

@@ -1,17 +1,13 @@
 """The gate command."""
 
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from harness.cli.options import out_option, parse_settings, settings_option
 from harness.errors import Exit, UsageError
-
-if TYPE_CHECKING:
-    from harness.config import Gate
 
 _EXITS = {"pass": Exit.DONE, "fail": Exit.FAILED, "inconclusive": Exit.INCOMPLETE}
 
@@ -38,31 +34,22 @@ def gate(
     folder: Path, baseline: Path | None, config: Path | None, settings: tuple[str, ...], out: Path | None, **flags: Any
 ) -> None:
     """Pass or fail a run, for CI. Exit 0 is a pass, 1 a clear failure, and 3 too little evidence."""
-    from harness.config import load_config
-    from harness.judging import judge_gate
-    from harness.report.gate import report_gate
-    from harness.store import open_run
+    from harness.api.gate import gate_run
+    from harness.report.gate import print_gate
 
     if flags["against_baseline"] and not baseline:
         raise UsageError("--against-baseline needs --baseline DIR. Add that, or leave it out.")
-    run = open_run(folder)
-    source = load_config(config) if config else run.config
-    user = source.user.with_values(parse_settings(settings), "--set")
-    earlier = open_run(baseline) if baseline else None
-    result, summary = judge_gate(run, earlier, _with_flags(source.gate, flags), user, datetime.now(UTC))
-    report_gate(result, summary, out or folder)
+    result, summary = gate_run(folder, baseline, config, _gate_values(flags), parse_settings(settings), out or folder)
+    print_gate(result, summary)
     sys.exit(_EXITS[result.status])
 
 
-def _with_flags(stored: "Gate", flags: dict[str, Any]) -> "Gate":
-    """A flag replaces its key, for every configuration."""
-    from harness.config import Gate
-    from harness.userfiles import validate
-
+def _gate_values(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were given, as the [gate] table would hold them."""
     given = {key: value for key, value in flags.items() if value not in (None, ())}
     if pairs := given.get("not_worse_than"):
-        given["not_worse_than"] = dict(pair.partition("=")[::2] for pair in pairs)
-        if not all(given["not_worse_than"].values()) or len(given["not_worse_than"]) < len(pairs):
+        others = {name: other for name, _, other in (pair.partition("=") for pair in pairs)}
+        if not all(others.values()) or len(others) < len(pairs):
             raise UsageError("--not-worse-than: write NAME=OTHER, once for each NAME.")
-    configs = {name: table.model_dump(exclude=set(given)) for name, table in stored.configs.items()}
-    return validate(Gate, {**stored.model_dump(), "configs": configs, **given}, "The gate's flags")
+        given["not_worse_than"] = others
+    return given

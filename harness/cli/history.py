@@ -11,11 +11,12 @@ from harness.text import printable
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 @out_option("Where history.html and history.json go. Default: FOLDER.")
-@settings_option("KEY=VALUE", "Replace a [user] value. Every night is judged under the latest run's.")
+@settings_option("KEY=VALUE", "Replace a [user] value. Every night is scored under the latest run's.")
 def history(folder: Path, out: Path | None, settings: tuple[str, ...]) -> None:
     """Trends over the runs in a folder, and the nights on which something changed."""
-    from harness.archive import read_history
-    from harness.report.history import report_history
+    from harness.api.history import report_history
+    from harness.report.history import print_history
 
-    report_history(read_history(folder, parse_settings(settings)), out := out or folder)
+    out = out or folder
+    print_history(report_history(folder, parse_settings(settings), out))
     click.echo(printable(f"History: {out / 'history.html'}"))

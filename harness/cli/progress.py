@@ -4,17 +4,18 @@ import time
 from collections import Counter
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as ProgressBar
 from rich.text import Text
 
 from harness.records import Episode
-from harness.runner import Events
+from harness.runner import Progress
 from harness.text import printable
 
 LINE_SECONDS = 20
 
 
-class Display(Events):
+class Display(Progress):
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False)
         columns = (
@@ -23,7 +24,7 @@ class Display(Events):
             TimeElapsedColumn(),
             TextColumn("{task.fields[tally]}"),
         )
-        self._bar = Progress(
+        self._bar = ProgressBar(
             TextColumn("{task.description}"),
             *columns,
             console=self._console,
@@ -55,6 +56,6 @@ class Display(Events):
     def notice(self, text: str) -> None:
         self._console.print(Text(printable(text)), soft_wrap=True)
 
-    def close(self) -> None:
+    def end(self) -> None:
         if self._console.is_terminal:
             self._bar.stop()

@@ -1,14 +1,12 @@
 """The speed command."""
 
 import sys
-from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from harness.cli.options import config_argument, out_option
-from harness.errors import Exit, UsageError
+from harness.errors import Exit
 from harness.text import printable
 
 
@@ -33,26 +31,20 @@ def speed(
     config: Path, out: Path | None, concurrency: list[int], prompt_tokens: list[int], output_tokens: int, requests: int
 ) -> None:
     """Measure TTFT and tokens/s against load, with no tasks."""
-    from harness.analysis.speed import summarise_speed
+    from harness.analysis.speed import SpeedSummary
+    from harness.api.speed import measure_and_report_speed
     from harness.cli.progress import Display
     from harness.config import load_config
-    from harness.records import Load
-    from harness.report.speed import report_speed
-    from harness.runner.speed import SpeedPlan, measure_speed
-    from harness.store import check_writable, new_folder
+    from harness.report.speed import print_speed
+    from harness.runner.speed import SpeedPlan
+    from harness.store import new_folder
 
-    settings, out, started = load_config(config), out or new_folder(), datetime.now(UTC)
-    if (out / "speed.json").exists():
-        raise UsageError(f"{out}: already holds a speed test, which was left as it is. Choose another --out.")
-    check_writable(out)
+    folder = out or new_folder()
+
+    def show(summary: SpeedSummary) -> None:
+        print_speed(summary)
+        click.echo(printable(f"TTFT is in seconds. Chart: {folder / 'speed.html'}"))
+
     plan = SpeedPlan(concurrency, prompt_tokens, output_tokens, requests)
-    loads: list[Load] = []
-    try:
-        with closing(Display()) as display:
-            measure_speed(settings, plan, display, loads.append)
-    finally:
-        summary = summarise_speed(loads, settings, len(plan.levels(settings)), started)
-        if loads:
-            report_speed(summary, out)
-            click.echo(printable(f"TTFT is in seconds. Chart: {out / 'speed.html'}"))
+    summary = measure_and_report_speed(load_config(config), plan, folder, Display(), show)
     sys.exit(Exit.DONE if summary.complete else Exit.INCOMPLETE)

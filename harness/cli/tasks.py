@@ -11,17 +11,18 @@ import click
 
 from harness.cli.options import TEMPLATES, out_option, selection_from, selection_options
 from harness.errors import Exit, UsageError
-from harness.text import count, printable
+from harness.formatting import count
+from harness.text import printable
 
 if TYPE_CHECKING:
-    from harness.intake import Attempt
+    from harness.taskgen import Attempt
 
 sources_argument = click.argument("sources", metavar="[FOLDER]...", nargs=-1)
 
 
 def _sandbox(context: click.Context, option: click.Parameter, text: str) -> str:
     from harness.config import RunSettings
-    from harness.userfiles import validate
+    from harness.config.parsing import validate
 
     return validate(RunSettings, {"sandbox": text}, "--sandbox").sandbox
 
@@ -89,17 +90,19 @@ def verify(
 ) -> None:
     """Prove that each solution passes, that the untouched workspace and each wrong fix fail, and that runs agree."""
     from harness.suite import load_suite
-    from harness.verify import prove_all, sandbox_for_tasks
+    from harness.verify import check_tasks, sandbox_for_tasks
 
     suite = load_suite(sources or ["builtin"], Path(), selection_from(flags))
     walls = sandbox_for_tasks(sandbox, suite, readable=readable, optional=True)
     broken = 0
-    for task, proof in prove_all(suite, walls, repeats=runs - 1):
-        broken += bool(proof.problem)
-        facts = f"{count(len(proof.expected), 'test')} in {proof.seconds:.1f} s; {runs} runs agree; "
+    for task, task_check in check_tasks(suite, walls, repeats=runs - 1):
+        broken += bool(task_check.problem)
+        facts = f"{count(len(task_check.expected), 'test')} in {task_check.seconds:.1f} s; {runs} runs agree; "
         facts += f"wrong fixes rejected: {len(task.wrong_fixes)}"
         click.echo(
-            printable(f"FAILED  {task.name}: {proof.problem}" if proof.problem else f"ok      {task.name}: {facts}")
+            printable(
+                f"FAILED  {task.name}: {task_check.problem}" if task_check.problem else f"ok      {task.name}: {facts}"
+            )
         )
     click.echo(f"{len(suite) - broken} of {count(len(suite), 'task')} verified (sandbox: {walls.name}).")
     sys.exit(Exit.FAILED if broken else Exit.DONE)
@@ -127,13 +130,13 @@ def verify(
 @read_option
 def mine(repo: Path, out: Path, **options: Any) -> None:
     """Turn a git history into tasks. The repository is only read."""
-    from harness import intake
+    from harness import taskgen
 
     click.echo(
         "Each commit that changes source and tests takes four runs of the tests. Ctrl-C keeps the tasks so far.",
         err=True,
     )
-    _tell(intake.mine(repo, out, intake.MiningOptions(**options)), out)
+    _tell(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)
 
 
 @tasks.command("import")
@@ -143,7 +146,7 @@ def mine(repo: Path, out: Path, **options: Any) -> None:
 @sandbox_option
 def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
     """Make tasks from HumanEval's JSONL, plain or gzipped, or from a folder of Exercism's Python exercises."""
-    from harness.intake import import_tasks
+    from harness.taskgen import import_tasks
 
     _tell(import_tasks(source, out, limit, sandbox), out)
 

@@ -1,19 +1,19 @@
 """The settings in breakeven.toml."""
 
 from harness.config.endpoint import Api, EndpointConfig, Prices, Route, same_tier
-from harness.config.file import Config, RunSettings, Selection, StoredConfig, load_config
 from harness.config.gate import Gate, Metric, Thresholds
 from harness.config.mock import PROFILES, MockProfile
+from harness.config.root import Config, RunSettings, Selection, StoredConfig, load_config
 from harness.config.user import User
-from harness.config.whatif import Guess, Retiming, Scenario
+from harness.config.whatif import AssumedConfig, Retiming, Scenario
 
 __all__ = [
     "PROFILES",
     "Api",
+    "AssumedConfig",
     "Config",
     "EndpointConfig",
     "Gate",
-    "Guess",
     "Metric",
     "MockProfile",
     "Prices",

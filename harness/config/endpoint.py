@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from harness.config.mock import MockProfile
+from harness.config.parsing import Settings
 from harness.errors import UsageError
-from harness.userfiles import Settings
 
 Api = Literal["anthropic", "openai-responses", "openai-chat"]
 

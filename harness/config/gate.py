@@ -1,10 +1,11 @@
 """[gate]: what a run must show to pass."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from harness.userfiles import Settings, Share
+from harness.config.parsing import Settings, Share, validate
 
 Metric = Literal["user_minutes", "solved_rate", "valid_call_rate", "tokens_per_second", "cost_usd", "tier_served"]
 
@@ -38,6 +39,11 @@ class Gate(Thresholds):
     def names(self) -> list[str]:
         """The configurations that it mentions."""
         return [*self.only, *self.configs, *self.not_worse_than, *self.not_worse_than.values()]
+
+    def with_values(self, values: Mapping[str, Any], source: str) -> "Gate":
+        """Each value replaces its key, for every configuration. `source` names them in an error."""
+        configs = {name: table.model_dump(exclude=set(values)) for name, table in self.configs.items()}
+        return validate(Gate, {**self.model_dump(), "configs": configs, **values}, source)
 
     def thresholds_for(self, name: str) -> dict[str, float]:
         """By key. A configuration's own replace those for all."""

@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
+from harness.config.parsing import Settings, Share
 from harness.errors import suggest
 from harness.records import Fault
-from harness.userfiles import Settings, Share
 
 # Each profile is the defaults below, with these changes.
 PROFILES: dict[str, dict[str, float]] = {

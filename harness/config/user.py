@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from harness.userfiles import NonNegative, Positive, Settings, Share, validate
+from harness.config.parsing import NonNegative, Positive, Settings, Share, validate
 
 # Both set the same keys, so that either replaces the other whole.
 PRESETS: dict[str, dict[str, Any]] = {

@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
+from harness.config.parsing import NonNegative, Positive, Settings, Share
 from harness.config.user import User
-from harness.userfiles import NonNegative, Positive, Settings, Share
 
 
-class Guess(Settings):
+class AssumedConfig(Settings):
     """One configuration on a typical task."""
 
     tokens_per_second: Positive
@@ -36,7 +36,7 @@ class Guess(Settings):
 
 class Scenario(Settings):
     user: User = User()
-    configs: dict[str, Guess] = Field(min_length=1)
+    configs: dict[str, AssumedConfig] = Field(min_length=1)
 
 
 class Retiming(Settings):

@@ -1,8 +1,8 @@
 """Talking to a model: from a conversation to bytes, and from stamped bytes to a timed turn."""
 
-from harness.endpoints.endpoint import Endpoint, Session
-from harness.endpoints.failures import EndpointError
-from harness.endpoints.lag import LagMonitor
+from harness.endpoints.client import Endpoint, Session
+from harness.endpoints.errors import EndpointError
 from harness.endpoints.reply import Call, Reply, Stop
+from harness.endpoints.timing.loop_monitor import LoopMonitor
 
-__all__ = ["Call", "Endpoint", "EndpointError", "LagMonitor", "Reply", "Session", "Stop"]
+__all__ = ["Call", "Endpoint", "EndpointError", "LoopMonitor", "Reply", "Session", "Stop"]

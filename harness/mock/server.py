@@ -9,10 +9,10 @@ from aiohttp import web
 
 from harness.config import MockProfile
 from harness.errors import UsageError
-from harness.mock.answers import Answerer, Refusal
-from harness.mock.pacing import Batch
+from harness.mock.batching import Batch
+from harness.mock.encoders import ENCODERS, Answer, Json
 from harness.mock.process import SEED_HEADER
-from harness.mock.wire import ENCODERS, Answer, Json
+from harness.mock.responder import Refusal, Responder
 from harness.suite import Task
 
 MAX_REQUEST_BYTES = 2**26
@@ -20,8 +20,8 @@ MAX_REQUEST_BYTES = 2**26
 
 class Mock:
     def __init__(self, profiles: Mapping[str, MockProfile], tasks: Sequence[Task], seed: int = 0) -> None:
-        self._answerer = Answerer(profiles, tasks, seed)
-        self._batches = {name: Batch(profile) for name, profile in self._answerer.profiles.items()}
+        self._responder = Responder(profiles, tasks, seed)
+        self._batches = {name: Batch(profile) for name, profile in self._responder.profiles.items()}
 
     def app(self) -> web.Application:
         app = web.Application(client_max_size=MAX_REQUEST_BYTES)
@@ -31,7 +31,7 @@ class Mock:
         return app
 
     async def _models(self, request: web.Request) -> web.Response:
-        models = [{"id": name, "object": "model"} for name in self._answerer.profiles]
+        models = [{"id": name, "object": "model"} for name in self._responder.profiles]
         return web.json_response({"object": "list", "data": models})
 
     async def _post(self, request: web.Request) -> web.StreamResponse:
@@ -41,7 +41,7 @@ class Mock:
                 body = orjson.loads(await request.read())
                 if body.get("stream") is not True:
                     raise Refusal(400, "stream_required", "This server only streams. Set `stream` to true.")
-                answer, profile = self._answerer.answer(body, request.headers.get(SEED_HEADER))
+                answer, profile = self._responder.answer(body, request.headers.get(SEED_HEADER))
             received += profile.handshake_seconds
             await self._refuse_if_rejected(api, answer, received)
         except Refusal as refusal:
@@ -66,7 +66,7 @@ class Mock:
                 try:
                     with _reading():
                         body = _continued(orjson.loads(message.data), held)
-                        answer, profile = self._answerer.answer(body, request.headers.get(SEED_HEADER))
+                        answer, profile = self._responder.answer(body, request.headers.get(SEED_HEADER))
                     received, is_first = received + is_first * profile.handshake_seconds, False
                     await self._refuse_if_rejected("responses", answer, received)
                 except Refusal as refusal:

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.analysis import Judgement
-from harness.report.html import render_html
-from harness.report.junit import render_junit
-from harness.report.markdown import render_markdown
-from harness.report.terminal import print_summary
+from harness.analysis import Ranking
+from harness.report.formats.html import render_html
+from harness.report.formats.junit import render_junit
+from harness.report.formats.markdown import render_markdown
+from harness.report.formats.terminal import print_summary
 from harness.store import Run, write_whole
 
 __all__ = ["print_summary", "write_reports"]
 
 
-def write_reports(judgement: Judgement, folder: Path, runs: Sequence[Run] = (), transcripts: bool = True) -> None:
+def write_reports(ranking: Ranking, folder: Path, runs: Sequence[Run] = (), transcripts: bool = True) -> None:
     """With the `runs` that were judged, the page also shows their episodes."""
-    summary = judgement.summary
+    summary = ranking.summary
     write_whole(folder / "summary.json", summary.model_dump_json(indent=2) + "\n")
     write_whole(folder / "summary.md", render_markdown(summary))
     write_whole(folder / "junit.xml", render_junit(summary))
-    write_whole(folder / "report.html", render_html(judgement, runs, transcripts))
+    write_whole(folder / "report.html", render_html(ranking, runs, transcripts))

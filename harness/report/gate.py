@@ -5,29 +5,37 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from harness.analysis import Summary
-from harness.analysis.checks import Check
-from harness.analysis.gate import GateResult
-from harness.report.junit import document
-from harness.report.markdown import escape, render_table
-from harness.report.tables import Table, assumptions, endpoints, ranking
-from harness.report.terminal import console, plain, print_table, print_warnings
+from harness.analysis.gate.rules import GateResult
+from harness.analysis.gate.significance import Check
+from harness.formatting import count, dollars
+from harness.report.formats.junit import document
+from harness.report.formats.markdown import escape, render_table
+from harness.report.formats.terminal import console, plain, print_table, print_warnings
+from harness.report.tables import Table
+from harness.report.tables.results import assumptions, endpoints, ranking
 from harness.store import write_whole
-from harness.text import count, dollars, excerpt, printable
+from harness.text import excerpt, printable
 
 MAX_ROWS = 40
 """Of any list in summary.md, which must fit in a comment of 65,536 characters."""
 _ORDER = ("fail", "inconclusive", "pass")
 
 
-def report_gate(result: GateResult, summary: Summary, folder: Path) -> None:
-    checks = sorted(result.checks, key=lambda check: (_ORDER.index(check.status), not _is_near_miss(check)))
+def write_gate(result: GateResult, summary: Summary, folder: Path) -> None:
     write_whole(folder / "gate.json", result.model_dump_json(indent=2) + "\n")
     write_whole(folder / "junit.xml", _junit(result, summary))
-    write_whole(folder / "summary.md", _markdown(result, checks, summary))
+    write_whole(folder / "summary.md", _markdown(result, _worst_first(result), summary))
+
+
+def print_gate(result: GateResult, summary: Summary) -> None:
     screen = console()
-    print_table(screen, replace(_table(checks, summary), notes=tuple(result.notes)))
+    print_table(screen, replace(_table(_worst_first(result), summary), notes=tuple(result.notes)))
     print_warnings(screen, summary.warnings)
     screen.print(plain(_headline(result), "bold"), soft_wrap=True)
+
+
+def _worst_first(result: GateResult) -> list[Check]:
+    return sorted(result.checks, key=lambda check: (_ORDER.index(check.status), not _is_near_miss(check)))
 
 
 def _is_near_miss(check: Check) -> bool:

@@ -3,34 +3,37 @@
 from dataclasses import replace
 from pathlib import Path
 
-from harness.analysis.history import History
-from harness.report.pages import render_page
-from harness.report.tables import Table, assumptions, number, percent
-from harness.report.terminal import console, plain, print_table, print_warnings
+from harness.analysis.history.trends import History
+from harness.formatting import count, dollars, number, percent
+from harness.report.formats.terminal import console, plain, print_table, print_warnings
+from harness.report.page.render import render_page
+from harness.report.tables import Table
+from harness.report.tables.results import assumptions
 from harness.store import write_whole
-from harness.text import count, dollars
 
 ROWS_ON_A_TERMINAL = 20
 
 
-def report_history(history: History, folder: Path) -> None:
-    latest, changes, headline = _latest(history), _changes(history), _headline(history)
+def write_history(history: History, folder: Path) -> None:
     write_whole(folder / "history.json", history.model_dump_json(indent=1) + "\n")
     page = render_page(
         "history.html",
         history.simulated,
-        headline=headline,
+        headline=_headline(history),
         history=history.model_dump(mode="json"),
-        tables=[latest, changes],
+        tables=[_latest(history), _changes(history)],
         assumptions=assumptions(history.user),
     )
     write_whole(folder / "history.html", page)
-    screen = console()
-    print_table(screen, latest)
+
+
+def print_history(history: History) -> None:
+    screen, changes = console(), _changes(history)
+    print_table(screen, _latest(history))
     if changes.rows:
         print_table(screen, replace(changes, rows=changes.rows[:ROWS_ON_A_TERMINAL]))
     print_warnings(screen, history.warnings)
-    screen.print(plain(headline, "bold"), soft_wrap=True)
+    screen.print(plain(_headline(history), "bold"), soft_wrap=True)
 
 
 def _date(history: History, night: int) -> str:

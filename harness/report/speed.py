@@ -5,11 +5,11 @@ from pathlib import Path
 
 from harness.analysis.speed import Level, SpeedSummary
 from harness.analysis.summary import Percentiles
-from harness.report.pages import render_page
-from harness.report.tables import Table, number
-from harness.report.terminal import console, print_table, print_warnings
+from harness.formatting import UNKNOWN, dollars, number
+from harness.report.formats.terminal import console, print_table, print_warnings
+from harness.report.page.render import render_page
+from harness.report.tables import Table
 from harness.store import write_whole
-from harness.text import UNKNOWN, dollars
 
 
 def _curves(summary: SpeedSummary) -> list[list[Level]]:
@@ -65,12 +65,14 @@ def _points(curve: list[Level]) -> dict[str, object]:
     }
 
 
-def report_speed(summary: SpeedSummary, folder: Path) -> None:
-    tables = _tables(summary)
+def write_speed(summary: SpeedSummary, folder: Path) -> None:
     write_whole(folder / "speed.json", summary.model_dump_json(indent=2) + "\n")
     simulated, curves = any(level.simulated for level in summary.levels), list(map(_points, _curves(summary)))
-    page = render_page("speed.html", simulated, summary=summary, tables=tables, curves=curves)
+    page = render_page("speed.html", simulated, summary=summary, tables=_tables(summary), curves=curves)
     write_whole(folder / "speed.html", page)
-    for table in tables:
+
+
+def print_speed(summary: SpeedSummary) -> None:
+    for table in _tables(summary):
         print_table(console(), table)
     print_warnings(console(), summary.warnings)

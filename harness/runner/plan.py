@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from harness.config import Config
 from harness.errors import UsageError
+from harness.formatting import count
 from harness.suite import Task
-from harness.text import count
 
 
 class Slot(NamedTuple):

@@ -4,14 +4,14 @@ from itertools import product
 from pathlib import Path
 
 from harness.config import Config
-from harness.differences import changed_prices, differences
+from harness.config.diff import changed_prices, differences
 from harness.errors import UsageError
 from harness.records import Charge, Outcome, RunInfo
-from harness.runner.limits import Limits
+from harness.runner.budget import RunBudget
 from harness.store import Run, open_run
 
 
-def resume(out: Path, info: RunInfo, config: Config, limits: Limits) -> set[tuple[str, str, int]]:
+def resume(out: Path, info: RunInfo, config: Config, budget: RunBudget) -> set[tuple[str, str, int]]:
     """The episodes that are finished. `info` and `limits` are brought up to date with what `out` holds."""
     if not (out / "run.json").exists():
         return set()
@@ -22,14 +22,14 @@ def resume(out: Path, info: RunInfo, config: Config, limits: Limits) -> set[tupl
     repriced = Run(out, info, config)
     for episode in repriced.lines():
         for request in episode.requests:
-            limits.charge(Charge.of(request, episode.config, episode.started_at or info.started_at))
-        limits.learn(episode)
+            budget.charge(Charge.of(request, episode.config, episode.started_at or info.started_at))
+        budget.learn(episode)
         if episode.outcome is Outcome.ERROR:
             finished.discard(episode.key)
         else:
             finished.add(episode.key)
     for charge in repriced.unfinished():
-        limits.charge(charge)
+        budget.charge(charge)
     if finished >= set(product(config.configs, info.tasks, range(1, config.run.trials + 1))):
         info.versions, info.agent_hash = run.info.versions, run.info.agent_hash  # this version will measure nothing
     # Only what has results is bound: a mistyped model that gave nothing but errors may be corrected.

@@ -10,20 +10,20 @@ from harness.agent import agent_hash
 from harness.config import Config
 from harness.errors import UsageError
 from harness.records import RunInfo
-from harness.runner.cluster import Cluster
-from harness.runner.connect import run_to_end
-from harness.runner.events import Events
-from harness.runner.limits import Limits, check_prices
-from harness.runner.machine import Machine
+from harness.runner.budget import RunBudget, check_prices
+from harness.runner.dask.executor import DaskExecutor
+from harness.runner.endpoints import run_to_end
+from harness.runner.local import LocalExecutor
 from harness.runner.plan import Shard, blocks
+from harness.runner.progress import Progress
 from harness.runner.resume import resume
-from harness.runner.schedule import Scheduler
+from harness.runner.scheduler import Scheduler
 from harness.store import RunWriter
 from harness.suite import Task, load_suite
 
 
 def execute(
-    config: Config, base: Path, out: Path, events: Events, shard: Shard | None = None, scheduler: str | None = None
+    config: Config, base: Path, out: Path, progress: Progress, shard: Shard | None = None, scheduler: str | None = None
 ) -> None:
     """Measure whatever `out` does not hold yet. Paths in the config are relative to `base`."""
     check_prices(config)
@@ -31,21 +31,23 @@ def execute(
     tasks = shard.tasks(suite) if shard else suite
     info = _describe(config, tasks, shard)
     config = config.with_share(1 / shard.of) if shard else config
-    limits = Limits(config)
+    budget = RunBudget(config)
     with closing(RunWriter(out)) as writer:
-        finished = resume(out, info, config, limits)
+        finished = resume(out, info, config, budget)
         if not (pending := list(blocks(config, tasks, finished))):
-            events.notice(f"Nothing to run: {out} was measured on {info.started_at:%Y-%m-%d at %H:%M} UTC.")
+            progress.notice(f"Nothing to run: {out} was measured on {info.started_at:%Y-%m-%d at %H:%M} UTC.")
             writer.begin(info)
             return
         if finished:
-            events.notice(f"Resuming {out}, which has {len(finished):,} finished episodes.")
-        with closing(Cluster(scheduler, config, base) if scheduler else Machine(config, base, suite, [out])) as place:
-            events.stage("Checking tasks", len(wanted := {block[0].task for block in pending}))
-            sandbox = place.prepare([task for task in tasks if task.name in wanted], events)
+            progress.notice(f"Resuming {out}, which has {len(finished):,} finished episodes.")
+        with closing(
+            DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, suite, [out])
+        ) as executor:
+            progress.stage("Checking tasks", len(wanted := {block[0].task for block in pending}))
+            sandbox = executor.prepare([task for task in tasks if task.name in wanted], progress)
             info.sandbox = "none" if info.sandbox == "none" else sandbox  # the weakest that any episode had
             writer.begin(info)
-            run_to_end(Scheduler(config, place, limits, writer, events).run(pending))
+            run_to_end(Scheduler(config, executor, budget, writer, progress).run(pending))
         writer.tidy()
 
 

@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
-from harness.records import Charge, Load
-from harness.runner.connect import connected, read_secrets, run_to_end
-from harness.runner.events import Events
-from harness.runner.limits import Limits, check_prices
+from harness.records import Charge, LoadLevel
+from harness.runner.budget import RunBudget, check_prices
+from harness.runner.endpoints import connected, read_secrets, run_to_end
+from harness.runner.progress import Progress
 from harness.text import excerpt
 
 _WORDS = "the red old cat sat ran saw dog sun map box key day sea car top and new big way".split()  # noqa: SIM905
@@ -35,36 +35,36 @@ class SpeedPlan:
         return [(name, prompt, users) for prompt, users in shapes for name in rng.sample(names, len(names))]
 
 
-def measure_speed(config: Config, plan: SpeedPlan, events: Events, keep: Callable[[Load], None]) -> None:
+def measure_speed(config: Config, plan: SpeedPlan, progress: Progress, keep: Callable[[LoadLevel], None]) -> None:
     """Hands over each level as it ends, so that an interrupt loses none."""
     keys = read_secrets(config)
     check_prices(config)
-    limits = Limits(config)
+    budget = RunBudget(config)
     # No retries and no pacing: under load, the errors are part of the result.
     changes = {"max_retries": 0, "requests_per_minute": None, "max_output_tokens": plan.output_tokens}
     config = config.with_each_endpoint(lambda endpoint: changes)
 
     async def measure() -> None:
         async with connected(config, keys, []) as endpoints:
-            events.stage("Measuring levels", len(levels := plan.levels(config)))
+            progress.stage("Measuring levels", len(levels := plan.levels(config)))
             stopped: set[str] = set()
             for name, prompt_tokens, users in levels:
-                if objection := limits.objection():
-                    events.notice(objection)
+                if reason_to_stop := budget.reason_to_stop():
+                    progress.notice(reason_to_stop)
                     return
                 if name not in stopped:
-                    load = Load(config=name, prompt_tokens=prompt_tokens, concurrency=users)
+                    load = LoadLevel(config=name, prompt_tokens=prompt_tokens, concurrency=users)
                     if await _apply(load, endpoints[name], plan.requests):
                         stopped.add(name)
                     for turn in load.turns:
-                        limits.charge(Charge.of(turn, name, datetime.now(UTC)))
+                        budget.charge(Charge.of(turn, name, datetime.now(UTC)))
                     keep(load)
-                events.advance()
+                progress.advance()
 
     run_to_end(measure())
 
 
-async def _apply(load: Load, endpoint: Endpoint, requests: int) -> bool:
+async def _apply(load: LoadLevel, endpoint: Endpoint, requests: int) -> bool:
     """Fill in the load's results. Returns whether further levels are hopeless."""
     errors: list[EndpointError] = []
 

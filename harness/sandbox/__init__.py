@@ -1,8 +1,9 @@
 """Running code that a model wrote."""
 
-from harness.sandbox.choose import open_sandbox
-from harness.sandbox.process import Completed, Sandbox, cores
-from harness.sandbox.view import interpreter_links
+from harness.sandbox.base import Completed, Sandbox, cores
+from harness.sandbox.parallel import on_every_core
+from harness.sandbox.select import open_sandbox
+from harness.sandbox.visibility import interpreter_links
 from harness.sandbox.workspace import Workspace
 
-__all__ = ["Completed", "Sandbox", "Workspace", "cores", "interpreter_links", "open_sandbox"]
+__all__ = ["Completed", "Sandbox", "Workspace", "cores", "interpreter_links", "on_every_core", "open_sandbox"]

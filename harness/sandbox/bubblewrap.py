@@ -7,7 +7,7 @@ import signal
 import subprocess
 from functools import cached_property
 
-from harness.sandbox.process import Sandbox
+from harness.sandbox.base import Sandbox
 from harness.sandbox.workspace import Workspace
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox")
@@ -28,7 +28,7 @@ class Bubblewrap(Sandbox):
         return [*self._command(workspace, "--proc", "/proc", "--as-pid-1"), "--", *first, *argv]
 
     def stop(self, process: subprocess.Popen[bytes]) -> None:
-        from harness.sandbox.jailer import children  # needs Linux
+        from harness.sandbox.scripts.landlock_exec import children  # needs Linux
 
         if process.poll() is None:
             with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
@@ -58,20 +58,20 @@ class Bubblewrap(Sandbox):
 
     @cached_property
     def _mounts_in_tmp(self) -> bool:
-        return any(path.is_relative_to("/tmp") for path in self.view.readable)
+        return any(path.is_relative_to("/tmp") for path in self.visibility.readable)
 
     @cached_property
     def _mounts(self) -> list[str]:
         arguments: list[str] = []
         # Sorted, so that a parent is mounted before what is hidden or shown again inside it.
         covers: dict[str, bool] = {}
-        for path in sorted({*self.view.readable, *self.view.hidden}):
+        for path in sorted({*self.visibility.readable, *self.visibility.hidden}):
             shown = next((covers[str(parent)] for parent in path.parents if str(parent) in covers), False)
-            if path in self.view.hidden:
+            if path in self.visibility.hidden:
                 # Also by each other name that a symlinked parent gives it.
                 aliases = {
                     root / path.relative_to(root.resolve())
-                    for root in self.view.readable
+                    for root in self.visibility.readable
                     if not root.is_symlink() and path.is_relative_to(root.resolve())
                 }
                 mask = ("--tmpfs",) if path.is_dir() else ("--ro-bind", "/dev/null")
@@ -83,5 +83,5 @@ class Bubblewrap(Sandbox):
                 arguments += ["--symlink", os.path.realpath(path), str(path)]
             else:
                 arguments += ["--ro-bind", str(path), str(path)]
-            covers[str(path)] = path not in self.view.hidden
+            covers[str(path)] = path not in self.visibility.hidden
         return arguments

@@ -11,10 +11,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from harness.config.parsing import Settings, read_text, read_toml
 from harness.errors import UsageError
 from harness.records import TaskInfo
-from harness.suite.files import content, files_in, lay_over, remove_within
-from harness.userfiles import Settings, read_text, read_toml
+from harness.suite.trees import content, files_in, lay_over, remove_within
 
 _digests: dict[tuple[int, ...], bytes] = {}
 

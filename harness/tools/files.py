@@ -7,9 +7,10 @@ from pathlib import Path
 
 import regex
 
+from harness.formatting import count
 from harness.records import Fault
 from harness.suite import files_in
-from harness.text import count, excerpt, lines_of
+from harness.text import excerpt, lines_of
 from harness.tools.result import Mistake, Result
 
 MAX_FILE_BYTES = 10_000_000

@@ -34,6 +34,12 @@ def load_tools(*optional: str) -> dict[str, Tool]:
     return {name: Tool(**json.loads((folder / f"{name}.json").read_bytes())) for name in (*STANDARD_TOOLS, *optional)}
 
 
+@cache
+def tool_names() -> frozenset[str]:
+    """Of every built-in tool, optional ones too."""
+    return frozenset(path.stem for path in bundled("tools").glob("*.json"))
+
+
 def validate(tools: Mapping[str, Tool], name: str, arguments: str, *, null_is_absent: bool = False) -> dict[str, Any]:
     """The parsed arguments, or a Mistake. Strict mode makes a model write null for an option that it leaves out."""
     if name not in tools:

@@ -1,21 +1,20 @@
 """Judging a workspace by a task's hidden tests."""
 
-from harness.verify.changes import Changes, changes
+from harness.verify.diff import Changes, changes
+from harness.verify.environment import describe_python, new_workspace, python_needs, sandbox_for_tasks
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
-from harness.verify.proof import UNTOUCHED, Proof, on_every_core, prove, prove_all, try_fix
-from harness.verify.setup import describe_python, new_workspace, python_needs, sandbox_for_tasks
+from harness.verify.task_check import UNTOUCHED, TaskCheck, check_task, check_tasks, try_fix
 
 __all__ = [
     "UNTOUCHED",
     "Changes",
-    "Proof",
+    "TaskCheck",
     "TestRun",
     "changes",
+    "check_task",
+    "check_tasks",
     "describe_python",
     "new_workspace",
-    "on_every_core",
-    "prove",
-    "prove_all",
     "python_needs",
     "run_hidden_tests",
     "sandbox_for_tasks",

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from harness.sandbox import Completed, Sandbox, Workspace
 from harness.suite import Task, content, files_in, lay_over, remove_within
 from harness.text import clip
-from harness.verify.setup import PYTEST_NEEDS
+from harness.verify.environment import PYTEST_NEEDS
 
 MAX_REPORT_BYTES = 20_000_000
 _ORDERS = ".breakeven-orders"

@@ -4,23 +4,23 @@ import pytest
 
 from harness.config import User
 from harness.records import ToolCall, Turn
-from tests.support.episodes import episode, judge, series
+from tests.support.episodes import episode, series, summary_of
 
 # quick saves 2 minutes of waiting and fails 1 task in 20 more
 RUN = series("slow", "+" * 20, 180, cost_usd=1) + series("quick", "s" + "+" * 19, 60, cost_usd=2)
 
 
 def test_break_even_both_ways():
-    [pair] = judge(RUN).comparisons
+    [pair] = summary_of(RUN).comparisons
     assert (pair.waiting.value, pair.mistakes.value) == pytest.approx((-2, 1.5))
     assert (pair.break_even_minutes, pair.break_even_fix_share) == pytest.approx((40, 40 / 30))
     assert (pair.faster, pair.affordable_failures) == ("quick", pytest.approx(100 * 2 / 30))
     assert pair.break_even_interval.shape == "outside"
-    assert judge(RUN, attention=0.5).comparisons[0].break_even_minutes == pytest.approx(20)
+    assert summary_of(RUN, attention=0.5).comparisons[0].break_even_minutes == pytest.approx(20)
 
 
 def test_there_is_no_break_even_where_one_side_wins_on_both():
-    [pair] = judge(series("a", "s+", 120) + series("b", "++", 60)).comparisons
+    [pair] = summary_of(series("a", "s+", 120) + series("b", "++", 60)).comparisons
     assert (pair.break_even_minutes, pair.break_even_fix_share) == (None, None)
 
 
@@ -30,7 +30,7 @@ def test_the_fix_share_takes_account_of_which_tasks_failed():
         episode("quick", "big", "silent", 60, hand_minutes=100),
         episode("quick", "small", "solved", 60, hand_minutes=10),
     ]
-    summary = judge(run)
+    summary = summary_of(run)
     assert summary.hand_minutes_vary
     assert (summary.comparisons[0].break_even_minutes, summary.comparisons[0].break_even_fix_share) == pytest.approx(
         (4, 0.04)
@@ -38,7 +38,7 @@ def test_the_fix_share_takes_account_of_which_tasks_failed():
 
 
 def test_money_by_the_hour_and_by_the_month():
-    summary = judge(RUN, tasks_per_month=600)
+    summary = summary_of(RUN, tasks_per_month=600)
     [pair], quick = summary.comparisons, summary.config("quick")
     assert (pair.dearer, pair.worth_it_above_usd_per_hour) == ("quick", pytest.approx(120))
     assert (pair.delta_hours_per_month, pair.delta_usd_per_month) == pytest.approx((-5, 600))
@@ -46,7 +46,7 @@ def test_money_by_the_hour_and_by_the_month():
 
 
 def test_the_range_over_which_the_first_stays_first():
-    ranges = {one.key: (one.low, one.high) for one in judge(RUN).sensitivity}
+    ranges = {one.key: (one.low, one.high) for one in summary_of(RUN).sensitivity}
     assert ranges["fix_share"] == (None, pytest.approx(4 / 3))
     assert ranges["attention"] == (pytest.approx(0.75), None)
     assert ranges["escape_minutes"] == (None, pytest.approx(10))
@@ -56,7 +56,10 @@ def test_the_range_over_which_the_first_stays_first():
 
 
 def test_a_preset_sets_defaults_and_a_key_overrides_it():
-    assert [judge(RUN, preset=preset).configs[0].name for preset in ("watching", "background")] == ["quick", "slow"]
+    assert [summary_of(RUN, preset=preset).configs[0].name for preset in ("watching", "background")] == [
+        "quick",
+        "slow",
+    ]
     user = User(preset="background", attention=0.3)
     assert (user.attention, user.prompt_minutes) == (0.3, 2)
     assert user.with_values({"preset": "Watching"}, "test").model_dump() == User(preset="watching").model_dump()
@@ -64,7 +67,7 @@ def test_a_preset_sets_defaults_and_a_key_overrides_it():
 
 def test_a_margin_makes_a_small_sure_difference_equivalent():
     run = series("a", "+" * 100, 60) + series("b", "+" * 100, 70)
-    assert [judge(run, margin_minutes=margin).comparisons[0].verdict for margin in (0.5, 2)] == [
+    assert [summary_of(run, margin_minutes=margin).comparisons[0].verdict for margin in (0.5, 2)] == [
         "unclear",
         "equivalent",
     ]
@@ -72,15 +75,15 @@ def test_a_margin_makes_a_small_sure_difference_equivalent():
 
 def test_holm_withholds_a_verdict_that_one_interval_alone_would_give():
     pair = series("a", "+" * 40) + series("b", "s" * 5 + "+" * 35)
-    assert judge(pair).comparisons[0].verdict == "worse"
-    first = judge(pair + series("c", "+" * 40) + series("d", "+" * 40)).comparisons[0]
+    assert summary_of(pair).comparisons[0].verdict == "worse"
+    first = summary_of(pair + series("c", "+" * 40) + series("d", "+" * 40)).comparisons[0]
     assert (first.verdict, first.low > 0) == ("unclear", True)
 
 
 def test_warnings_where_retries_or_errors_would_change_the_first():
-    retried = judge(series("a", "++", 60, retry_seconds=600) + series("b", "++", 120))
+    retried = summary_of(series("a", "++", 60, retry_seconds=600) + series("b", "++", 120))
     assert any("Counting retries as waiting would put b first" in warning for warning in retried.warnings)
-    broken = judge(series("a", "+e", 60) + series("b", "++", 120))
+    broken = summary_of(series("a", "+e", 60) + series("b", "++", 120))
     assert any("Counting errors as failures would put b first" in warning for warning in broken.warnings)
 
 
@@ -90,7 +93,7 @@ def test_recovery_after_a_faulty_call():
             Turn(seconds=1, calls=[ToolCall(name="x", fault="schema" if letter == "x" else None)]) for letter in faults
         ]
 
-    [config] = judge(
+    [config] = summary_of(
         [
             episode("a", 1, turns=turns("xx.")),
             episode("a", 2, "admitted", turns=turns(".x")),
@@ -108,7 +111,7 @@ def test_routing_by_label_finds_a_real_split():
             episode("full", task, "solved", 240, difficulty=level),
             episode("fast", task, "silent" if task % 4 == 1 else "solved", 60, difficulty=level),
         ]
-    advice = judge(run).routing
+    advice = summary_of(run).routing
     [way] = advice.ways
     assert (advice.fast, advice.full, way.by, way.saving_minutes.value) == (
         "fast",
@@ -127,5 +130,5 @@ def test_routing_on_labels_that_mean_nothing_does_not_flatter_itself():
             episode(name, task, outcome, 60 + (name == "full"), kind=f"k{task % 10}")
             for (name, task), outcome in outcomes.items()
         ]
-        savings.append(judge(run).routing.ways[0].saving_minutes.value)
+        savings.append(summary_of(run).routing.ways[0].saving_minutes.value)
     assert sum(savings) / len(savings) < 0, "choosing each label's route with hindsight would show about 3 minutes"

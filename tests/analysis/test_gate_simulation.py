@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from harness.analysis.checks import Sample, decide, gap_in
-from harness.analysis.usertime import Facts, TaskMinutes
+from harness.analysis.gate.significance import Sample, decide, gap_in
+from harness.analysis.user_time import TaskMinutes, TaskOutcomes
 from harness.config import Gate, User
 from harness.suite import load_suite
 from tests.support.files import ROOT
@@ -26,7 +26,7 @@ def two_nights(rng, chances, trials, user):
     tasks, load = len(chances), rng.lognormal(0, 0.1, 2)
     seconds = rng.lognormal(5, 0.5, (tasks, 1)) * rng.lognormal(0, 0.1, (tasks, 2))
     calls, zeros = rng.poisson(12 * trials, (tasks, 2)) + 1, np.zeros((tasks, 2))
-    facts = Facts(
+    outcomes = TaskOutcomes(
         configs=["0", "1"],
         tasks=list(range(tasks)),
         hand_minutes=HANDS[:tasks],
@@ -39,7 +39,7 @@ def two_nights(rng, chances, trials, user):
         "valid_call_rate": (rng.binomial(calls, 0.97), calls),
         "tokens_per_second": (100 * seconds * rng.lognormal(0, 0.05, (tasks, 2)), seconds * load),
     }
-    return Sample(TaskMinutes(facts, user), ratios)
+    return Sample(TaskMinutes(outcomes, user), ratios)
 
 
 def fails(gaps):

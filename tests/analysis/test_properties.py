@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.episodes import episode, judge
+from tests.support.episodes import episode, summary_of
 
 shares = st.floats(0, 3) | st.sampled_from([0, 1])
 users = st.fixed_dictionaries(
@@ -41,14 +41,14 @@ def minutes(summary):
 @given(users, results, st.floats(0, 999), st.sampled_from(["admitted", "silent"]), st.integers(0, 1))
 def test_more_waiting_or_another_failure_never_improves_a_score(user, rows, longer, failure, files):
     firsts = {"base": ("solved", 5, 1), "slower": ("solved", 5 + longer, 1), "failing": (failure, 5, files)}
-    got = minutes(judge([one for name, first in firsts.items() for one in episodes(name, [first, *rows])], **user))
+    got = minutes(summary_of([one for name, first in firsts.items() for one in episodes(name, [first, *rows])], **user))
     assert min(got["slower"], got["failing"]) >= got["base"] - 1e-9
 
 
 @quick
 @given(users, st.lists(st.sampled_from(["admitted", "silent"]), min_size=1, max_size=3))
 def test_a_model_that_does_nothing_never_beats_working_by_hand(user, outcomes):
-    summary = judge(episodes("idle", [(outcome, 0, 0) for outcome in outcomes]), **user)
+    summary = summary_of(episodes("idle", [(outcome, 0, 0) for outcome in outcomes]), **user)
     assert summary.configs[0].user_minutes >= summary.by_hand_minutes - 1e-9
 
 
@@ -56,13 +56,15 @@ def test_a_model_that_does_nothing_never_beats_working_by_hand(user, outcomes):
 @given(users, results, results, st.randoms())
 def test_order_never_matters(user, one, other, rng):
     ordered = episodes("a", one) + episodes("b", other) + episodes("b", one, trial=2)
-    first, second = (judge(listed, baseline="a", **user) for listed in (ordered, rng.sample(ordered, len(ordered))))
+    first, second = (
+        summary_of(listed, baseline="a", **user) for listed in (ordered, rng.sample(ordered, len(ordered)))
+    )
     assert (first.configs, first.comparisons, first.sensitivity) == (
         second.configs,
         second.comparisons,
         second.sensitivity,
     )
-    turned = judge(ordered, baseline="b", **user).comparisons[0]
+    turned = summary_of(ordered, baseline="b", **user).comparisons[0]
     assert turned.delta_minutes == pytest.approx(-first.comparisons[0].delta_minutes)
 
 
@@ -70,8 +72,8 @@ def test_order_never_matters(user, one, other, rng):
 @given(users, results, results)
 def test_at_each_bound_of_the_sensitivity_two_configurations_tie(user, one, other):
     run = episodes("a", one, cost_usd=1) + episodes("b", other, cost_usd=2)
-    for assumption in judge(run, **user).sensitivity:
+    for assumption in summary_of(run, **user).sensitivity:
         for bound in (assumption.low, assumption.high):
             if bound is not None and 1e-6 < bound < 1e6:
-                first, second = judge(run, **{**user, assumption.key: bound}).configs
+                first, second = summary_of(run, **{**user, assumption.key: bound}).configs
                 assert first.ranked_minutes == pytest.approx(second.ranked_minutes, rel=1e-6, abs=1e-6)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import harness
-from harness.analysis.changepoints import steps
+from harness.analysis.history.segmentation import steps
 from tests.support.episodes import nightly, random_episodes, series, store
 
 

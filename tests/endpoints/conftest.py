@@ -5,7 +5,7 @@ import pytest
 
 from harness.agent import open_session
 from harness.config import EndpointConfig
-from harness.endpoints import Endpoint, EndpointError, LagMonitor
+from harness.endpoints import Endpoint, EndpointError, LoopMonitor
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def ask(serve):
 
 
 async def converse(config, server):
-    endpoint = Endpoint(config, config.read_secrets("test"), LagMonitor())
+    endpoint = Endpoint(config, config.read_secrets("test"), LoopMonitor())
     session, reply, error = open_session(endpoint), None, None
     session.conversation.add_user("Go.")
     before = len(session.conversation.history)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from harness.config import EndpointConfig
 from harness.endpoints import EndpointError
-from harness.endpoints.endpoint import CONVERSATIONS
-from harness.endpoints.sse import EventFramer
+from harness.endpoints.client import CONVERSATIONS
+from harness.endpoints.transport.sse import EventFramer
 from tests.endpoints.test_wire_cases import REASONED
 from tests.support.files import shared
 from tests.support.wire import APIS, FIX, sse, turn

@@ -6,7 +6,7 @@ import pytest
 
 from harness.agent import tools_of
 from harness.config import EndpointConfig
-from harness.endpoints.endpoint import CONVERSATIONS
+from harness.endpoints.client import CONVERSATIONS
 from harness.pricing import PriceList
 from harness.records import Usage
 from tests.support.wire import APIS, FINISH, FIX, turn

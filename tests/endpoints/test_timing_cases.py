@@ -7,11 +7,11 @@ import time
 import pytest
 
 from harness.config import EndpointConfig
-from harness.endpoints import LagMonitor
-from harness.endpoints.endpoint import CONVERSATIONS
-from harness.endpoints.sse import EventFramer
+from harness.endpoints import LoopMonitor
+from harness.endpoints.client import CONVERSATIONS
+from harness.endpoints.transport.sse import EventFramer
 from harness.records import FailedAttempt, Turn
-from tests.support.episodes import episode, judge
+from tests.support.episodes import episode, summary_of
 from tests.support.server import DROP, refuses
 from tests.support.wire import (
     APIS,
@@ -148,7 +148,7 @@ def test_t6_each_attempt_is_timed_on_its_own(ask):
 
 def test_t7_a_stall_is_seen_and_blamed_only_on_the_stamps_that_it_delayed():
     async def stall():
-        monitor, start = LagMonitor(), time.perf_counter()
+        monitor, start = LoopMonitor(), time.perf_counter()
         time.sleep(0.2)
         late = time.perf_counter()
         await asyncio.sleep(0.05)
@@ -171,7 +171,7 @@ def test_t7_every_turn_stores_its_lag(ask):
 def test_t7_lag_that_could_have_moved_a_figure_names_a_safe_concurrency(lag, ttft, stream, safe):
     turns = [Turn(seconds=20, ttft_seconds=ttft, stream_seconds=stream, streamed_tokens=9, lag_seconds=lag)]
     warnings = [
-        text for text in judge([episode("a", task, turns=turns) for task in range(8)]).warnings if "lagged" in text
+        text for text in summary_of([episode("a", task, turns=turns) for task in range(8)]).warnings if "lagged" in text
     ]
     assert [f"A concurrency of {safe} should be safe" in text for text in warnings] == [True] * bool(safe)
 
@@ -192,5 +192,5 @@ def test_t9_failed_and_cut_streams_stay_out_of_the_speed_figures():
         episode("a", "x", turns=[good, Turn(seconds=9, cut=True)]),
         episode("a", "y", "error", turns=[dying], failed_attempts=failed),
     ]
-    [config] = judge(episodes).configs
+    [config] = summary_of(episodes).configs
     assert (config.tokens_per_second, config.ttft_seconds, config.availability) == (50, 1, 0.75)

@@ -4,7 +4,7 @@ import pytest
 
 from harness.config import MockProfile
 from harness.mock.edits import edits_by_file
-from harness.mock.model import Model
+from harness.mock.script import Model
 from harness.suite import load_suite
 from tests.support.files import ROOT
 

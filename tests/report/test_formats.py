@@ -1,9 +1,9 @@
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+from harness.formatting import percent
 from harness.report import print_summary, write_reports
-from harness.report.tables import percent
-from tests.support.episodes import judgement_of, series
+from tests.support.episodes import ranking_of, series
 
 NAME = "</script><img src=x> a|b [bold]*c* @team"
 ERROR = "\x1b[2J\x00]]> <b>"
@@ -23,9 +23,9 @@ class Page(HTMLParser):
 
 
 def test_n12_text_stays_text_in_every_format(tmp_path, capsys):
-    judgement = judgement_of(series(NAME, "++e", error=ERROR) + series("other", "+s+"))
-    write_reports(judgement, tmp_path)
-    print_summary(judgement.summary)
+    ranking = ranking_of(series(NAME, "++e", error=ERROR) + series("other", "+s+"))
+    write_reports(ranking, tmp_path)
+    print_summary(ranking.summary)
 
     terminal = capsys.readouterr().out
     assert NAME in terminal and "\x1b" not in terminal
@@ -38,7 +38,7 @@ def test_n12_text_stays_text_in_every_format(tmp_path, capsys):
 
 
 def test_an_unknown_price_is_shown_as_unknown(tmp_path):
-    write_reports(judgement_of(series("a", "+")), tmp_path)
+    write_reports(ranking_of(series("a", "+")), tmp_path)
     assert "| 100% | unknown |" in (tmp_path / "summary.md").read_text()
 
 

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.records import Message, Transcript
-from harness.report import grid, inputs
+from harness.report.page import data, episode_grid
 from harness.store import RunWriter
 from tests.support.episodes import episode, info_for, nightly, random_episodes, series, store
 from tests.support.wire import FINISH, turn
@@ -181,9 +181,9 @@ def test_without_javascript_the_tables_are_still_there(cli, visit):
 
 
 def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_out(cli, visit, monkeypatch):
-    monkeypatch.setattr("harness.report.html.MAX_BYTES", 550_000)
-    monkeypatch.setattr(grid, "MAX_EPISODES", 40)
-    monkeypatch.setattr(inputs, "MAX_LIVE_CELLS", 40)
+    monkeypatch.setattr("harness.report.formats.html.MAX_BYTES", 550_000)
+    monkeypatch.setattr(episode_grid, "MAX_EPISODES", 40)
+    monkeypatch.setattr(data, "MAX_LIVE_CELLS", 40)
     rng, episodes = random.Random(0), [episode("a", task, "silent" if task > 46 else "solved") for task in range(50)]
     with closing(RunWriter(Path("run"))) as writer:
         writer.begin(info_for(episodes))
@@ -195,7 +195,7 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
 
     assert Path("run/report.html").stat().st_size <= 550_000
     page = visit("run/report.html")
-    assert "94%" in page.inner_text("#ranking") and "too large to judge again" in page.inner_text("#overview")
+    assert "94%" in page.inner_text("#ranking") and "too large to summary_of again" in page.inner_text("#overview")
     assert re.search(r"40 of 50 episodes.*transcripts of \d+ episodes were left out", page.text_content("#left-out"))
     left_out = page.text_content("#left-out details p").removesuffix(".").split(": ")[1].split(", ")
     assert not {"47", "48", "49"} & set(left_out), "failures are the last to go"

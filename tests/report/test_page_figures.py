@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.report.sections import sections
+from harness.report.tables.sections import sections
 from tests.support.episodes import random_episodes, series, store
 
 TWINS = {"c1": {"same_model_as": "c0"}}

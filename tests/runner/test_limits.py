@@ -64,7 +64,7 @@ def test_n6_a_time_limit_ends_the_run_paired_and_the_same_command_goes_on(cli, p
 
 
 def test_n6_work_that_the_clock_cuts_is_not_run_and_no_failure(cli, pair, monkeypatch):
-    monkeypatch.setattr("harness.runner.limits.LEAST_GRACE_SECONDS", 0)
+    monkeypatch.setattr("harness.runner.budget.LEAST_GRACE_SECONDS", 0)
     cli("run", pair([chunk(content="Hmm"), 600], max_run_seconds=2), "--out", "out", exit_code=3)
     assert [(one.episodes, one.not_run) for one in harness.rank("out").configs] == [(0, 1), (0, 1)]
 

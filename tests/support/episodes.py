@@ -9,6 +9,7 @@ from harness import analysis
 from harness.config import Config
 from harness.records import Episode, Fault, RunInfo, TaskInfo, ToolCall, Turn
 from harness.store import RunWriter
+from harness.tools import tool_names
 
 
 def episode(config, task, outcome="solved", wait_seconds=60, trial=1, **more):
@@ -35,9 +36,9 @@ def info_for(episodes, configs=None, baseline=None, started_at=0, **tables):
     return RunInfo(started_at=started_at, config={"configs": endpoints, "run": run, **tables}, tasks=tasks, versions={})
 
 
-def evidence_for(episodes, configs=None, baseline=None):
+def table_of(episodes, configs=None, baseline=None):
     info = info_for(episodes, configs, baseline)
-    return analysis.gather(episodes, Config(**info.config), info)
+    return analysis.tabulate(episodes, Config(**info.config), info, tool_names())
 
 
 def store(folder, episodes, **settings):
@@ -87,10 +88,10 @@ def random_episodes(seed, configs=3, tasks=24, trials=2, errors=0.0, priced=True
     return episodes
 
 
-def judgement_of(episodes, configs=None, baseline=None, **user):
-    evidence = evidence_for(episodes, configs, baseline)
-    return analysis.judge(evidence, evidence.config.user.with_values(user, "test"))
+def ranking_of(episodes, configs=None, baseline=None, **user):
+    table = table_of(episodes, configs, baseline)
+    return analysis.rank(table, table.config.user.with_values(user, "test"))
 
 
-def judge(episodes, configs=None, baseline=None, **user):
-    return judgement_of(episodes, configs, baseline, **user).summary
+def summary_of(episodes, configs=None, baseline=None, **user):
+    return ranking_of(episodes, configs, baseline, **user).summary

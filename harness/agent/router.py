@@ -1,0 +1,88 @@
+"""Who works on an episode: one configuration's model, or two that a route combines.
+
+A router sees a task's labels and how the work is going. The hidden tests come only after it has finished.
+"""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from harness.agent import prompts
+from harness.agent.loop import Agent, Trajectory
+from harness.agent.session import open_session, tools_of
+from harness.config import Config, Route
+from harness.endpoints import Endpoint
+from harness.records import EndReason, Message, Request
+from harness.sandbox import Sandbox, Workspace
+from harness.suite import Task
+from harness.text import clip
+from harness.tools import Toolbox
+
+
+@dataclass
+class Router:
+    config: Config
+    endpoints: Mapping[str, Endpoint]
+    headers: Mapping[str, Mapping[str, str]]
+    """For each endpoint."""
+    sandbox: Sandbox
+    on_request: Callable[[Request], None]
+    trajectory: Trajectory = field(default_factory=Trajectory)
+    last_endpoint: Endpoint | None = None
+
+    async def work(self, name: str, task: Task, workspace: Workspace) -> EndReason:
+        route = self.config.configs[name].route
+        if route is None:
+            return (await self._converse(name, task.instruction, workspace))[0]
+        self.trajectory.is_routed = True
+        if route.by == "label":
+            labels = {label.lower() for label in (task.settings.difficulty, task.settings.kind, *task.settings.tags)}
+            chosen = route.fast if labels & {label.lower() for label in route.fast_labels} else route.full
+            return (await self._converse(chosen, task.instruction, workspace))[0]
+        if route.by == "delegation":
+            return (await self._converse(route.full, task.instruction, workspace, helper=route.fast))[0]
+        return await self._escalate(route, task, workspace)
+
+    async def _escalate(self, route: Route, task: Task, workspace: Workspace) -> EndReason:
+        reason, _ = await self._converse(route.fast, task.instruction, workspace, max_faults=route.max_faults)
+        if reason.looks_done:  # rightly or not: nothing here can tell
+            return reason
+        handover = prompts.HANDOVER.format(instruction=task.instruction, reason=reason.value)
+        return (await self._converse(route.full, handover, workspace))[0]
+
+    async def _converse(
+        self,
+        name: str,
+        instruction: str,
+        workspace: Workspace,
+        *,
+        max_faults: int | None = None,
+        helper: str | None = None,
+        seconds: float | None = None,
+    ) -> tuple[EndReason, str]:
+        """A new conversation, with limits of its own. Returns how it ended, and the model's last words."""
+        endpoint, limits, more = self.endpoints[name], self.config.run, ["delegate"] if helper else []
+        if seconds is not None:
+            limits = limits.model_copy(update={"max_episode_seconds": seconds})
+
+        async def delegate(task: str, seconds_left: float) -> str:
+            assert helper
+            reason, words = await self._converse(helper, task, workspace, seconds=seconds_left)
+            self.last_endpoint = endpoint
+            return clip(prompts.HELPER_REPORT.format(reason=reason.value, words=words), limits.max_tool_output_chars)
+
+        def on_request(request: Request) -> None:
+            request.by = name if self.trajectory.is_routed else None
+            self.on_request(request)
+
+        tools, strict = tools_of(endpoint.config, *more), endpoint.config.strict_tools
+        toolbox = await asyncio.to_thread(Toolbox, tools, workspace, self.sandbox, limits, strict)
+        session, self.last_endpoint = open_session(endpoint, self.headers.get(name), *more), endpoint
+        session.on_request = on_request
+        self.trajectory.messages.append(Message(role="system", text=endpoint.config.system_prompt or prompts.SYSTEM))
+        agent = Agent(session, toolbox, limits, self.trajectory, max_faults, delegate)
+        try:
+            return await agent.work(instruction), agent.last_words
+        finally:
+            self.trajectory.failed_attempts += session.failed_attempts
+            await session.close()

@@ -1,0 +1,67 @@
+"""A run, cut down to what a history needs of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel
+
+from harness.analysis.episode_table import EpisodeTable
+from harness.config import Config
+from harness.records import RunInfo
+
+_UNKNOWABLE = ("hand_minutes", "wait_seconds", "cost_usd")
+_COLUMNS = [
+    *("config", "task", "outcome", "simulated", "retry_seconds", "changed_nothing", "failed_attempts", "turns"),
+    *("calls", "faulty_calls", "invalid_calls", "streamed_tokens", "stream_seconds", *_UNKNOWABLE),
+]
+
+
+class Digest(BaseModel):
+    """A hundredth of the size of the episodes, and so worth keeping."""
+
+    key: str
+    """Of what it was made from."""
+    measured_at: datetime | None
+    columns: dict[str, list[Any]]
+    served: dict[str, dict[str, str]]
+    """For each configuration, the model and the tier that answered most of its turns, where one did."""
+
+    @classmethod
+    def of(cls, episodes: EpisodeTable, key: str) -> "Digest":
+        tallies: dict[str, Counter[tuple[str, str]]] = {}
+        for config, counts in zip(episodes.rows.config, episodes.rows.tallies, strict=True):
+            tallies.setdefault(config, Counter()).update(dict(counts))
+        served = {
+            config: {
+                kind: name
+                for (kind, name), turns in counts.items()
+                if kind in ("model", "tier") and turns > sum(n for (other, _), n in counts.items() if other == kind) / 2
+            }
+            for config, counts in tallies.items()
+            if config not in episodes.config.routes
+        }
+        columns = {name: episodes.rows[name].tolist() for name in _COLUMNS}
+        return cls(key=key, measured_at=episodes.measured_at, columns=columns, served=served)
+
+
+@dataclass(frozen=True)
+class Night:
+    folder: str
+    info: RunInfo
+    config: Config
+    digest: Digest
+
+    @property
+    def started_at(self) -> datetime:
+        """An import is dated by its episodes, where they have dates."""
+        return (self.digest.measured_at if self.info.imported_from else None) or self.info.started_at
+
+    @property
+    def episodes(self) -> pd.DataFrame:
+        columns, tasks = self.digest.columns, self.info.tasks
+        hashes = [tasks[name].hash if name in tasks else "" for name in columns["task"]]
+        floats = {name: pd.Series(columns[name], dtype=float) for name in _UNKNOWABLE}
+        return pd.DataFrame({**columns, **floats, "task_hash": hashes})

@@ -1,0 +1,114 @@
+"""The nights on which something changed: what the team set, or else the endpoint."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from harness.analysis.history.digest import Night
+from harness.analysis.history.segmentation import steps
+from harness.analysis.statistics import ALPHA
+from harness.config.diff import changed_limits, changed_prices, changed_settings
+from harness.formatting import count
+
+
+class Change(BaseModel):
+    night: int
+    kind: Literal["endpoint", "config", "prices", "suite"]
+    config: str | None
+    """None where it concerns them all."""
+    figure: str | None = None
+    """The figure that moved, for a change that was found in the figures."""
+    text: str
+
+
+class Watched(NamedTuple):
+    figure: str
+    least_step: float
+    least_noise: float
+    """From one night to the next, however many tasks there are."""
+    spec: str
+
+
+def changes_of_setup(nights: Sequence[Night]) -> Iterator[Change]:
+    last_seen = dict.fromkeys(nights[0].config.configs, nights[0])
+    for at, (was, now) in enumerate(pairwise(nights), 1):
+        old, new = was.info.tasks, now.info.tasks
+        edited = [name for name in old.keys() & new.keys() if old[name].hash != new[name].hash]
+        tasks = {"added": new.keys() - old.keys(), "removed": old.keys() - new.keys(), "changed": edited}
+        if text := ", ".join(f"{count(len(names), 'task')} {verb}" for verb, names in tasks.items() if names):
+            yield Change(night=at, kind="suite", config=None, text=text)
+        for_all = list(changed_limits(was.config, now.config))
+        for_all += ["breakeven's system prompt or tools have changed"] * (was.info.agent_hash != now.info.agent_hash)
+        yield from (Change(night=at, kind="config", config=None, text=text) for text in for_all)
+        for name in now.config.configs:
+            if before := last_seen.get(name):
+                for text in changed_settings(before.config, now.config, {name}):
+                    yield Change(night=at, kind="config", config=name, text=text)
+                if name in changed_prices(before.config, now.config):
+                    yield Change(night=at, kind="prices", config=name, text="its prices were changed")
+            last_seen[name] = now
+
+
+def changes_of_endpoint(
+    nights: Sequence[Night], scored: pd.DataFrame, setup: Sequence[Change], tolerance: float
+) -> Iterator[Change]:
+    """Looked for only between changes of config, so that none of those is blamed on the endpoint."""
+    watched = [
+        Watched("solved_rate", 0.05, 0.01, ".0%"),
+        Watched("valid_call_rate", 0.01, 0.002, ".1%"),
+        Watched("tokens_per_second", -np.log(1 - tolerance), 0.08, ",.0f"),
+    ]
+    with np.errstate(divide="ignore"):
+        values = scored.assign(
+            solved_rate=scored.solved.astype(float),
+            valid_call_rate=1 - scored.invalid_calls / scored.calls,
+            tokens_per_second=np.log(scored.streamed_tokens / scored.stream_seconds),
+        )
+    cells = (
+        values.groupby(["config", "night", "task", "task_hash"])[[one.figure for one in watched]].mean().reset_index()
+    )
+    alpha = ALPHA / len(watched) / max(cells.config.nunique(), 1)
+    for name, rows in cells.groupby("config"):
+        breaks = sorted(one.night for one in setup if one.kind == "config" and one.config in (None, name))
+        for _, stretch in rows.groupby(np.searchsorted(breaks, rows.night, side="right")):
+            yield from _served_changes(str(name), sorted(set(stretch.night)), nights)
+            for one in watched:
+                yield from _level_changes(str(name), stretch.dropna(subset=one.figure), one, alpha)
+
+
+def _served_changes(name: str, numbers: list[int], nights: Sequence[Night]) -> Iterator[Change]:
+    last: dict[str, str] = {}
+    for at in numbers:
+        for kind, served in nights[at].digest.served.get(name, {}).items():
+            if last.setdefault(kind, served) != served:
+                text = f"the {kind} served was {last[kind]} and is now {served}"
+                yield Change(night=at, kind="endpoint", config=name, text=text)
+            last[kind] = served
+
+
+def _level_changes(name: str, cells: pd.DataFrame, watched: Watched, alpha: float) -> Iterator[Change]:
+    """Each task is measured against its own average, so that an easier or a harder suite is no step."""
+    by_task = cells.groupby(["task", "task_hash"])[watched.figure]
+    repeats = by_task.transform("size")
+    cells = cells.assign(excess=cells[watched.figure] - by_task.transform("mean"), repeats=repeats)[repeats > 1]
+    nightly = cells.groupby("night").excess.agg(["mean", "size"])
+    if len(nightly) < 2:
+        return
+    spread = cells.excess - cells.groupby("night").excess.transform("mean")
+    within = (spread**2 * cells.repeats / (cells.repeats - 1)).sum() / max(len(cells) - len(nightly), 1)
+    tasks, levels = nightly["size"].to_numpy(float), nightly["mean"].to_numpy()
+    rare_failures = 2 / tasks**2 if watched.figure == "solved_rate" else 0
+    variances = np.maximum(np.maximum(within / tasks, rare_failures), watched.least_noise**2)
+    edges = [0, *steps(levels, variances, alpha), len(levels)]
+    for start, at, end in zip(edges, edges[1:], edges[2:], strict=False):
+        if abs(levels[at:end].mean() - levels[start:at].mean()) >= watched.least_step:
+            seen = (
+                cells[watched.figure][cells.night.isin(nightly.index[a:b])].mean() for a, b in ((start, at), (at, end))
+            )
+            before, after = (np.exp(level) if watched.figure == "tokens_per_second" else level for level in seen)
+            text = f"{watched.figure} went from {before:{watched.spec}} to {after:{watched.spec}}"
+            yield Change(night=nightly.index[at], kind="endpoint", config=name, figure=watched.figure, text=text)

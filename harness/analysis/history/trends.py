@@ -1,0 +1,128 @@
+"""Many runs as trends. Every night is judged under the same [user] values and the latest task sizes."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel
+
+from harness.analysis.history.digest import Night
+from harness.analysis.history.events import Change, changes_of_endpoint, changes_of_setup
+from harness.analysis.user_time import TaskMinutes, TaskOutcomes
+from harness.config import User
+from harness.formatting import labelled
+from harness.records import FORMAT
+
+
+class Point(BaseModel):
+    """One configuration on one night, over the tasks that it finished."""
+
+    night: int
+    tasks: int
+    user_minutes: float | None
+    solved_rate: float | None
+    tokens_per_second: float | None
+    cost_usd: float | None
+    availability: float | None
+    complete: bool
+
+
+class Trend(BaseModel):
+    name: str
+    simulated: bool
+    points: list[Point]
+
+    @property
+    def label(self) -> str:
+        return labelled(self.name, self.simulated)
+
+
+class Dated(BaseModel):
+    folder: str
+    started_at: datetime
+
+
+class History(BaseModel):
+    """The contents of history.json. A night is a place in `nights`."""
+
+    format: int = FORMAT
+    simulated: bool
+    user: User
+    nights: list[Dated]
+    configs: list[Trend]
+    changes: list[Change]
+    warnings: list[str]
+
+
+def history_of(nights: Sequence[Night], user: User, tolerance: float, warnings: list[str]) -> History:
+    """`nights` is in order, and each has an episode."""
+    episodes = pd.concat([night.episodes.assign(night=at) for at, night in enumerate(nights)], ignore_index=True)
+    scored = episodes[episodes.outcome != "error"]
+    scored = scored.assign(minutes=_minutes(scored, user), solved=scored.outcome == "solved")
+    points = _points(episodes, scored)
+    trends = [
+        Trend(
+            name=str(name),
+            simulated=rows.simulated.any(),
+            points=[_point(row, nights) for row in rows.to_dict("records")],
+        )
+        for name, rows in points.groupby("config")
+    ]
+    setup = list(changes_of_setup(nights))
+    return History(
+        simulated=any(trend.simulated for trend in trends),
+        user=user,
+        nights=[Dated(folder=night.folder, started_at=night.started_at) for night in nights],
+        configs=trends,
+        changes=sorted([*setup, *changes_of_endpoint(nights, scored, setup, tolerance)], key=lambda one: one.night),
+        warnings=warnings,
+    )
+
+
+def _minutes(scored: pd.DataFrame, user: User) -> Any:
+    """The formula is linear, so each episode can be priced as a task of its own."""
+    each = scored.assign(
+        task=range(len(scored)),
+        config="",
+        hand_minutes=scored.groupby(["task", "task_hash"]).hand_minutes.transform("last"),
+    )
+    outcomes = TaskOutcomes.of(each) if len(each) else None
+    return pd.Series(TaskMinutes(outcomes, user).total[:, 0] if outcomes else [], scored.index, float).where(
+        scored.wait_seconds.notna()
+    )
+
+
+def _points(episodes: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
+    keys = ["config", "night"]
+    requests = episodes.groupby(keys).agg(
+        simulated=("simulated", "any"),
+        episodes=("task", "size"),
+        turns=("turns", "sum"),
+        failed=("failed_attempts", "sum"),
+    )
+    tasks = scored.groupby([*keys, "task"])[["minutes", "solved", "cost_usd"]].mean(skipna=False).groupby(keys)
+    streams = scored.groupby(keys)[["streamed_tokens", "stream_seconds"]].sum()
+    return (
+        requests.join(tasks.mean(skipna=False))
+        .assign(
+            tasks=tasks.size(),
+            scored=scored.groupby(keys).size(),
+            tokens_per_second=streams.streamed_tokens / streams.stream_seconds,
+            availability=requests.turns / (requests.turns + requests.failed),
+        )
+        .reset_index()
+    )
+
+
+def _point(row: dict[Any, Any], nights: Sequence[Night]) -> Point:
+    known = {key: None if pd.isna(value) else value for key, value in row.items()}
+    night = nights[row["night"]]
+    planned = night.info.planned_episodes(night.config.run.trials).get(row["config"], 0)
+    return Point(
+        **{key: known[key] for key in ("night", "tokens_per_second", "cost_usd", "availability")},
+        tasks=known["tasks"] or 0,
+        user_minutes=known["minutes"],
+        solved_rate=known["solved"],
+        complete=(known["scored"] or 0) >= max(planned, row["episodes"]),
+    )

@@ -1,0 +1,129 @@
+"""Warnings: what was seen, why it matters and what helps."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from harness.analysis.episode_table import EpisodeTable
+from harness.analysis.statistics import MIN_TASKS
+from harness.analysis.summary import ConfigSummary, Summary
+from harness.analysis.timing_error import Lag, lag_warning
+from harness.analysis.user_time import TaskMinutes
+from harness.config import EndpointConfig, same_tier
+from harness.formatting import count, listed
+
+
+class Notice(NamedTuple):
+    topic: str
+    """A few words, under which a page groups the warnings of one kind."""
+    text: str
+
+
+def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | None) -> Iterator[Notice]:
+    """Those that hold whatever the [user] values are."""
+    configs = list(map(summary.config, episodes.names))
+    if simulated := [config.name for config in configs if config.simulated]:
+        yield Notice("Simulated", simulated_warning(simulated))
+    if summary.basis == "imported":
+        text = "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
+        yield Notice("Imported", text)
+    if missing := episodes.info.missing_shards:
+        text = f"Only part of the suite: of {episodes.info.shard_count} shards, this lacks {listed(map(str, missing))}."
+        yield Notice("Partial", f"{text} `breakeven report DIR... --out DIR` merges shards.")
+    if minutes and not minutes.outcomes.has_waits:
+        text = "Waiting is left out of the minutes, as at least one configuration has no times."
+        yield Notice("Times missing", text)
+    elif untimed := episodes.rows.wait_seconds[episodes.rows.outcome != "error"].isna().sum():
+        text = f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
+        yield Notice("Times missing", text)
+    with_turns = episodes.rows[episodes.rows.turns > 0]
+    for config in configs:
+        yield from _about_gaps(config)
+        yield from _about_serving(config, episodes.config.configs.get(config.name))
+        rows = with_turns[with_turns.config == config.name]
+        in_flight = min(episodes.config.run.concurrency, len(episodes.rows))
+        if lag := lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight):
+            yield Notice("Client-bound timing", lag)
+    if minutes and (left_out := episodes.rows.task.nunique() - summary.tasks):
+        text = f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
+        yield Notice("Partial", text)
+    if summary.comparisons and summary.tasks < MIN_TASKS:
+        text = f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
+        yield Notice("Too few tasks", text)
+    if episodes.info.sandbox == "none" and len(simulated) < len(summary.configs):
+        text = "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
+        yield Notice("No sandbox", text)
+
+
+def _about_gaps(config: ConfigSummary) -> Iterator[Notice]:
+    if config.errors:
+        cause = f" The last: {config.last_error}" if config.last_error else ""
+        text = f"{config.name}: {count(config.errors, 'episode')} ended in an error, and went unranked.{cause}"
+        yield Notice("Errors", text)
+    if config.not_run:
+        text = (
+            f"{config.name}: partial, with {count(config.not_run, 'episode')} not run. Run again with the same --out."
+        )
+        yield Notice("Partial", text)
+    if config.rank and config.cost_usd is None and config.spent_usd is not None:
+        yield Notice(
+            "Cost unknown",
+            f"{config.name}: its cost is unknown, as part of it had no token count or no price. "
+            f"The rest came to ${config.spent_usd:.4g} in all.",
+        )
+
+
+def simulated_warning(names: list[str]) -> str:
+    return f"Simulated: {listed(names)} ran on the mock, whose speeds and mistakes are only settings."
+
+
+def about_tiers(name: str, asked: str | None, served: Mapping[str, int]) -> Iterator[str]:
+    turns = sum(served.values())
+    for tier, number in served.items():
+        share = f"{number} of {count(turns, 'turn')}"
+        if tier == "unknown" and not same_tier(asked, None):
+            yield f"{name}: asked for the {asked} tier, and on {share} the server did not say which it served."
+        elif tier != "unknown" and asked != "auto" and not same_tier(tier, asked):
+            yield (
+                f"{name}: asked for the {asked or 'standard'} tier, but {share} were served as {tier}. "
+                "Its times and prices are those of what was served."
+            )
+
+
+def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> Iterator[Notice]:
+    if not endpoint or endpoint.route:  # a route mixes by design, and its parts get warnings of their own
+        return
+    for text in about_tiers(config.name, endpoint.tier, config.served_tiers):
+        yield Notice("Tier not served", text)
+    if len(config.served_models) > 1:
+        text = f"{config.name}: more than one model or host answered ({listed(config.served_models)}). Pin one."
+        yield Notice("Mixed models", text)
+    if dropped := config.deviations.get("history_dropped"):
+        yield Notice(
+            "History cut",
+            f"{config.name}: on {count(dropped, 'turn')} the prompt's token count did not grow with the history. The "
+            "server may be cutting it to a small context window, a set-up fault that makes the model look worse.",
+        )
+
+
+def about_assumptions(minutes: TaskMinutes) -> Iterator[Notice]:
+    """Those that other [user] values could raise or lift."""
+    user = minutes.user
+    if user.hourly_rate_usd and not minutes.has_costs:
+        text = "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Give every price."
+        yield Notice("Cost unknown", text)
+    if user.triage_share + user.fix_share < user.review_share:
+        text = "An admitted failure is charged as much as a review, since these [user] values would reward giving up."
+        yield Notice("Giving up", text)
+    for group in minutes.groups:
+        yield Notice(
+            "Equal quality assumed",
+            f"{listed(group)} share their outcomes, as `same_model_as` declares, so waiting decides between them. "
+            "A small run cannot test that their quality is equal.",
+        )
+    for group in minutes.refuted:
+        text = f"`same_model_as` was dropped for {listed(group)}: their outcomes differ by more than chance."
+        yield Notice("Quality differs", text)
+    if (first := minutes.with_values(count_retries=not user.count_retries).first) != minutes.first:
+        change = "Leaving retries out of the wait" if user.count_retries else "Counting retries as waiting"
+        text = f"{change} would put {first} first, in place of {minutes.first}. Set `count_retries` as it is for you."
+        yield Notice("Retries", text)

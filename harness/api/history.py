@@ -1,0 +1,79 @@
+"""From a folder of many nights' runs to their history."""
+
+import os
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from harness.analysis import EpisodeTable
+from harness.analysis.history import Digest, History, Night, history_of
+from harness.api.ranking import tabulate_runs
+from harness.errors import BreakevenError, UsageError
+from harness.report.history import write_history
+from harness.store import Run, open_run, write_whole
+
+MAX_DEPTH = 4
+
+
+def report_history(folder: Path, user: Mapping[str, str], out: Path) -> History:
+    history = read_history(folder, user)
+    write_history(history, out)
+    return history
+
+
+def read_history(folder: Path, user: Mapping[str, str]) -> History:
+    if not folder.is_dir():
+        raise UsageError(f"{folder}: no such folder. Name the one that holds the run directories.")
+    nights: dict[tuple[object, ...], Night] = {}
+    warnings = []
+    for path in _run_folders(folder):
+        name = path.relative_to(folder).as_posix()
+        try:
+            run = open_run(path)
+            night = Night(name, run.info, run.config, digest_of(run))
+        except UsageError as error:
+            warnings.append(f"Left out: {error}")
+            continue
+        if run.info.missing_shards or not night.digest.columns["task"]:
+            warnings.append(f"Left out: {name} has no episodes, or is a shard that was not merged.")
+        else:  # a copy, such as a pinned baseline, is not another night
+            nights.setdefault((night.started_at, night.digest.key), night)
+    if not nights:
+        raise UsageError(
+            f"{folder}: holds no run with results. {' '.join(warnings[:1]) or 'Point `run --out` into it.'}"
+        )
+    ordered = sorted(nights.values(), key=lambda night: night.started_at)
+    latest = ordered[-1].config
+    return history_of(ordered, latest.user.with_values(user, "--set"), latest.gate.speed_tolerance, warnings)
+
+
+def _run_folders(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:
+    if os.path.exists(folder / "run.json"):
+        yield folder
+    elif depth and os.access(folder, os.R_OK | os.X_OK):
+        for child in sorted(folder.iterdir()):
+            if child.is_dir() and not child.name.startswith("."):
+                yield from _run_folders(child, depth - 1)
+
+
+def digest_of(run: Run, episodes: EpisodeTable | None = None) -> Digest:
+    """From digest.json, which is made again whenever the run or breakeven has changed."""
+    key, path = _key(run), run.folder / "digest.json"
+    with suppress(OSError, ValueError):
+        if (digest := Digest.model_validate_json(path.read_bytes())).key == key:
+            return digest
+    digest = Digest.of(episodes or tabulate_runs([run]), key)
+    with suppress(BreakevenError):  # an archive may be read-only
+        write_whole(path, digest.model_dump_json())
+    return digest
+
+
+def _key(run: Run) -> str:
+    checksum = 0
+    for name in ("run.json", "episodes.jsonl"):
+        with suppress(FileNotFoundError), (run.folder / name).open("rb") as file:
+            while block := file.read(2**20):
+                checksum = zlib.crc32(block, checksum)
+    return f"{version('breakeven')} {checksum:08x}"

@@ -1,0 +1,24 @@
+"""From stored runs to a ranking."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from harness.analysis import EpisodeTable, Ranking, rank, tabulate
+from harness.config import StoredConfig
+from harness.store import Run
+from harness.store.merge import distinct, merged_info, renumbered
+from harness.tools import tool_names
+
+
+def tabulate_runs(runs: Sequence[Run]) -> EpisodeTable:
+    """Several runs as one."""
+    info = merged_info(runs)
+    episodes = (episode for _, episode in renumbered(runs))
+    unfinished = [charge for run in distinct(runs) for charge in run.unfinished()]
+    return tabulate(episodes, StoredConfig(**info.config), info, tool_names(), unfinished)
+
+
+def rank_runs(runs: Sequence[Run], user: Mapping[str, Any] | None = None, source: str = "--set") -> Ranking:
+    """`user` replaces [user] values, and `source` is its name in an error."""
+    episodes = tabulate_runs(runs)
+    return rank(episodes, episodes.config.user.with_values(user or {}, source))

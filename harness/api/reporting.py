@@ -1,0 +1,42 @@
+"""Writing the reports of a run that was just made, of stored runs, or of imported results."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from harness.analysis import Summary
+from harness.api.history import digest_of
+from harness.api.ranking import rank_runs
+from harness.importers import ImportOptions, import_results
+from harness.report import write_reports
+from harness.store import new_folder, open_run
+from harness.store.merge import distinct, write_merged
+
+
+def report_new_run(folder: Path, transcripts: bool) -> Summary:
+    run = open_run(folder)
+    ranking = rank_runs([run])
+    if not run.info.imported_from:
+        digest_of(run, ranking.episodes)  # saves `history` from reading the episodes again
+    write_reports(ranking, folder, [run], transcripts)
+    return ranking.summary
+
+
+def report_stored_runs(
+    folders: Sequence[Path], out: Path | None, user: Mapping[str, str], transcripts: bool
+) -> tuple[Summary, Path]:
+    """Returns the summary, and the folder that the reports went to. Several runs are merged there into one."""
+    runs = distinct([open_run(folder) for folder in folders])
+    first = runs[0]
+    first.config.user.with_values(user, "--set")  # a mistyped key is refused before anything is written
+    out = out or (first.folder if len(runs) == 1 else new_folder())
+    # A lone shard is merged too, so that a job whose other shards are missing still has a run to gate.
+    if len(runs) > 1 or (first.info.missing_shards and out.resolve() != first.folder.resolve()):
+        runs = [write_merged(runs, out, transcripts)]
+    ranking = rank_runs(runs, user)
+    write_reports(ranking, out, runs, transcripts)
+    return ranking.summary, out
+
+
+def import_and_report(sources: Sequence[Path], out: Path, options: ImportOptions) -> Summary:
+    import_results(sources, out, options)
+    return report_new_run(out, transcripts=True)

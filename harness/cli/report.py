@@ -1,0 +1,23 @@
+"""The report command."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from harness.cli.options import out_option, parse_settings, settings_option, transcripts_option
+from harness.cli.output import exit_code, show
+
+
+@click.command()
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@out_option("Where the reports go. Default: DIR itself, or a new reports/TIMESTAMP for several.")
+@settings_option("KEY=VALUE", "Replace a [user] value.")
+@transcripts_option
+def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], transcripts: bool) -> None:
+    """Judge stored runs again, under other [user] values. Several are merged into one."""
+    from harness.api.reporting import report_stored_runs
+
+    summary, out = report_stored_runs(folders, out, parse_settings(settings), transcripts)
+    show(summary, out)
+    sys.exit(exit_code(summary))

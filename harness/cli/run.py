@@ -1,0 +1,83 @@
+"""The run command, and demo, which is run with a built-in config."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from harness.cli.options import (
+    TEMPLATES,
+    config_argument,
+    out_option,
+    selected_config,
+    selection_options,
+    transcripts_option,
+)
+from harness.cli.output import exit_code, show
+from harness.errors import UsageError
+
+
+@click.command()
+@out_option("The run directory. Default: a new reports/TIMESTAMP.")
+def demo(out: Path | None) -> None:
+    """Run the main job on simulated endpoints: no key, no config."""
+    _run(TEMPLATES / "demo.toml", out, {})
+
+
+def _shard(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip())
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise UsageError(f"--shard {text}: should be I/N, with I from 1 to N, as in 2/4.")
+    return int(parts[1]), int(parts[2])
+
+
+@click.command()
+@config_argument
+@out_option("The run directory; an existing one is resumed. Default: a new reports/TIMESTAMP.")
+@selection_options
+@click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts of the tasks, from 1.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the episodes on the workers of this Dask scheduler.")
+@transcripts_option
+def run(
+    config: Path,
+    out: Path | None,
+    shard: tuple[int, int] | None,
+    scheduler: str | None,
+    transcripts: bool,
+    **flags: tuple[str, ...],
+) -> None:
+    """Run the tasks on each configuration, then rank and report."""
+    _run(config, out, flags, transcripts, shard, scheduler)
+
+
+def _run(
+    path: Path,
+    out: Path | None,
+    flags: dict[str, tuple[str, ...]],
+    transcripts: bool = True,
+    shard: tuple[int, int] | None = None,
+    scheduler: str | None = None,
+) -> None:
+    from harness.store import new_folder
+
+    config, folder = selected_config(path, flags), out or new_folder()  # a bad config fails before the slow imports
+
+    from harness.api.running import run_and_report
+    from harness.cli.progress import Display
+    from harness.runner import Shard
+
+    summary = run_and_report(
+        config,
+        path.parent,
+        folder,
+        Display(),
+        transcripts=transcripts,
+        shard=Shard(*shard) if shard else None,
+        scheduler=scheduler,
+        on_partial=lambda partial: show(partial, folder),
+    )
+    show(summary, folder)
+    sys.exit(exit_code(summary))

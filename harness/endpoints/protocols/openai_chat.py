@@ -1,0 +1,225 @@
+"""OpenAI Chat Completions, and the many servers that imitate it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from harness.endpoints.errors import ModelStopped, classify
+from harness.endpoints.protocols.conversation import NO_OUTPUT, Conversation, safe_arguments, safe_name, strict_schema
+from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, tokens
+from harness.endpoints.reply import Call, Json, Reply, Stop
+from harness.records import Usage
+
+_STOPS = {
+    "length": Stop.LENGTH,
+    "max_tokens": Stop.LENGTH,
+    "content_filter": Stop.REFUSAL,
+    "model_length": Stop.CONTEXT,
+}
+_RARE = ("finish_reason", "usage", "error")
+_REASONING_FIELDS = ("reasoning_content", "reasoning")
+
+
+class ChatParser(Parser):
+    def __init__(self, output_limit: int | None) -> None:
+        super().__init__(output_limit)
+        self._text: list[str] = []
+        self._reasoning: list[str] = []
+        self._reasoning_fields: set[str] = set()
+        self._details: list[Json] = []
+        self._extra: Json = {}
+        self._calls: list[tuple[Any, CallBuffer]] = []
+        self._renamed: CallBuffer | None = None
+        """A finished call whose name came again: either an echo, or the start of a second call."""
+
+    def on_event(self, event: Json) -> None:
+        choice = (event.get("choices") or [{}])[0]
+        if delta := choice.get("delta"):
+            self._on_delta(delta)
+        if "usage" not in event and "x_groq" not in event and "model" in self.facts and not any(map(choice.get, _RARE)):
+            return
+        groq = event.get("x_groq") or {}
+        reason = choice.get("finish_reason")
+        usage = event.get("usage") or groq.get("usage") or choice.get("usage")
+        if reason or usage or "model" not in self.facts:
+            self.note(model=event.get("model"), request_id=event.get("id"), provider=event.get("provider"))
+            self.note(served_tier=event.get("service_tier"), stop_reason=reason)
+            self.add_usage(usage)
+        if problem := choice.get("error") or groq.get("error"):
+            raise classify(problem)
+        if reason == "error":
+            raise classify("the server gave `error` as the finish reason")
+        if reason and "malformed_function_call" in reason.lower():
+            raise ModelStopped(Stop.REJECTED, reason)
+        if reason:
+            self.end(_STOPS.get(reason.lower(), Stop.END))
+
+    def on_whole(self, body: Json) -> None:
+        choice = body["choices"][0]
+        message = choice["message"]
+        calls = [{**call, "index": index} for index, call in enumerate(message.get("tool_calls") or [])]
+        self.on_event({**body, "choices": [{**choice, "delta": {**message, "tool_calls": calls}}]})
+        self.end(Stop.END, closed=True)
+
+    def _on_delta(self, delta: Json) -> None:
+        if len(delta) == 1:  # nearly every event, so worth a short cut
+            if "content" in delta:
+                return self.add_text(self._text, delta["content"])
+            if "tool_calls" in delta:
+                return self._on_calls(delta["tool_calls"])
+        if fields := [name for name in _REASONING_FIELDS if isinstance(delta.get(name), str)]:
+            self._reasoning_fields.update(fields)
+            self.add_text(self._reasoning, delta[fields[0]] or delta[fields[-1]], visible=False)
+        for detail in delta.get("reasoning_details") or ():
+            self._on_detail(detail)
+        self._extra |= delta.get("extra_content") or {}
+        self.add_text(self._text, delta.get("content"))
+        if refusal := delta.get("refusal"):
+            self.add_text(self._text, refusal)
+            self._extra["refused"] = True
+        return self._on_calls(delta.get("tool_calls"))
+
+    def _on_calls(self, pieces: list[Json] | None) -> None:
+        for piece in pieces or ():
+            function, index = piece.get("function") or {}, piece.get("index")
+            only_arguments = len(piece) == 2 and len(function) == 1 and type(function.get("arguments")) is str
+            if (
+                only_arguments
+                and index is not None
+                and self._calls
+                and self._calls[-1][0] == index
+                and not self._renamed
+            ):
+                self.add_arguments(self._calls[-1][1], function["arguments"])  # the latest call simply goes on
+            else:
+                self._on_call(piece)
+
+    def _on_detail(self, detail: Json) -> None:
+        """OpenRouter streams each reasoning block in pieces, and wants it back whole."""
+        last = self._details[-1] if self._details else {}
+        self.timeline.hid_reasoning |= detail.get("type") == "reasoning.summary"
+        continues = all(last.get(key) == detail.get(key) for key in ("type", "index")) and "data" not in detail
+        if last and continues and not last.get("signature"):
+            pieces = {key: (last.get(key) or "") + detail[key] for key in ("text", "summary") if detail.get(key)}
+            last |= {key: value for key, value in detail.items() if value} | pieces
+        else:
+            self._details.append(dict(detail))
+
+    def _on_call(self, piece: Json) -> None:
+        function = piece.get("function") or {}
+        index, call_id, name, fragment = (
+            piece.get("index"),
+            piece.get("id"),
+            function.get("name"),
+            function.get("arguments"),
+        )
+        if index is None:
+            self.deviate("no_call_index")
+        if isinstance(fragment, dict):
+            self.deviate("arguments_as_object")
+        call = self._open_call(index, call_id)
+        if call is None or self._starts_another(call, index, call_id, name, fragment):
+            if call is not None and index is not None:
+                self.deviate("shared_call_index")
+            call = CallBuffer(name=call.name if call and not name else "")
+            self._calls.append((index, call))
+        elif call_id and call.id and call_id != call.id:
+            self.deviate("changed_call_id")
+        call.id = call.id or call_id or ""
+        self.add_name(call, name)
+        self.add_arguments(call, fragment)
+        if extra := piece.get("extra_content"):
+            call.wire["extra_content"] = extra
+
+    def _open_call(self, index: Any, call_id: Any) -> CallBuffer | None:
+        candidates = [call for at, call in self._calls if index is None or at == index]
+        return next((call for call in reversed(candidates) if call_id and call.id == call_id), None) or (
+            candidates[-1] if candidates else None
+        )
+
+    def _starts_another(self, call: CallBuffer, index: Any, call_id: Any, name: Any, fragment: Any) -> bool:
+        """For servers that put several calls at one index, or give none."""
+        if not call.name or not (name or self._renamed is call):
+            return False
+        so_far = "".join(call.fragments).strip()
+        finished = as_object(so_far) if so_far.endswith("}") else None
+        opens_object = isinstance(fragment, dict) or (fragment or "").lstrip().startswith("{")
+        if name and call_id and call.id and call_id != call.id:
+            is_whole = bool(so_far) and opens_object and index is None
+            return finished is not None or name != call.name or is_whole or (index is None and not so_far)
+        if finished is None:
+            return False
+        if name and name != call.name:
+            return True
+        self._renamed = None if fragment else call
+        again = fragment if isinstance(fragment, dict) else as_object(fragment or "")
+        return bool(finished) and opens_object and again != finished
+
+    def counts(self) -> Usage:
+        usage, inputs = self.usage, self.usage.get("prompt_tokens_details")
+        prompt, output, total = (tokens(usage, f"{kind}_tokens") for kind in ("prompt", "completion", "total"))
+        reasoning = tokens(usage.get("completion_tokens_details"), "reasoning_tokens")
+        if prompt and output is not None and total and total > prompt + output:  # Gemini and xAI leave thinking out
+            output, reasoning = total - prompt, total - prompt - output
+        cached = tokens(inputs, "cached_tokens")
+        if type(cost := usage.get("cost")) in (int, float) and cost is not None and 0 <= cost < 1e6:
+            self.billed_usd = cost
+        return Usage(
+            input_tokens=prompt or None,
+            cached_tokens=tokens(usage, "prompt_cache_hit_tokens") if cached is None else cached,
+            cache_write_tokens=tokens(inputs, "cache_write_tokens"),
+            output_tokens=output,
+            reasoning_tokens=reasoning,
+        )
+
+    def assemble(self, reply: Reply) -> None:
+        reply.text, reply.reasoning = join(self._text), join(self._reasoning)
+        if self._extra.pop("refused", False) and reply.stop is Stop.END:
+            reply.stop = Stop.REFUSAL
+        calls = [self.call(buffer) for _, buffer in self._calls if buffer.name or buffer.fragments]
+        # Gemini's signature belongs on the first call, but may come in a delta of its own.
+        strays = [buffer.wire for _, buffer in self._calls if buffer.wire and not (buffer.name or buffer.fragments)]
+        if calls and not calls[0].wire and (strays or self._extra):
+            calls[0].wire = strays[0] if strays else {"extra_content": self._extra}
+        reasoning: Json = dict.fromkeys(sorted(self._reasoning_fields), reply.reasoning)
+        reply.parts = [reasoning | ({"reasoning_details": self._details} if self._details else {}), *calls]
+
+
+class ChatConversation(Conversation):
+    parser_class = ChatParser
+
+    def start(self, tools: list[Json], system: str) -> Json:
+        config = self.config
+        self.history.append({"role": "system", "content": system})
+        return {
+            "tools": [{"type": "function", "function": self._function(tool)} for tool in tools],
+            "stream_options": {"include_usage": True},
+            # OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
+            "max_completion_tokens" if config.is_vendor else "max_tokens": config.max_output_tokens,
+            "service_tier": self.openai_tier,
+            "reasoning_effort": config.reasoning_effort,
+            "prompt_cache_options": None if config.prompt_caching else {"mode": "explicit"},
+        }
+
+    def _function(self, tool: Json) -> Json:
+        if self.config.strict_tools:
+            return {**tool, "parameters": strict_schema(tool["parameters"], all_required=True), "strict": True}
+        return {**tool, "strict": False} if self.config.is_vendor else tool
+
+    def replay(self, reply: Reply) -> list[Json]:
+        message: Json = {"role": "assistant", "content": reply.text or ("" if reply.calls else NO_OUTPUT)}
+        if self.config.replay_reasoning:
+            message |= next((part for part in reply.parts if isinstance(part, dict)), {})
+        if reply.calls:
+            message["tool_calls"] = [
+                {
+                    "id": call.id,
+                    "type": "function",
+                    "function": {"name": safe_name(call), "arguments": safe_arguments(call)},
+                }
+                | (call.wire if self.config.replay_reasoning else {})
+                for call in reply.calls
+            ]
+        return [message]
+
+    def add_results(self, results: Sequence[tuple[Call, str, bool]]) -> None:
+        self.history += [{"role": "tool", "tool_call_id": call.id, "content": text} for call, text, _ in results]

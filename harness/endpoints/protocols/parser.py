@@ -1,0 +1,243 @@
+"""What the three APIs' stream parsers share: decoding events, noting when content came, and assembling calls."""
+
+import json
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+from harness.endpoints.errors import EndpointError, ModelStopped, classify
+from harness.endpoints.reply import Call, Json, Reply, Stop
+from harness.endpoints.timing.timeline import Timeline
+from harness.records import Turn, Usage
+from harness.text import parse_json, well_formed
+
+# What code that walks an event raises when the event has some other shape.
+_MISSHAPEN = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
+
+
+def as_object(text: str) -> Json | None:
+    try:
+        value = parse_json(text)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def tokens(table: Any, key: str) -> int | None:
+    value = table.get(key) if isinstance(table, dict) else None
+    return int(value) if type(value) in (int, float) and value is not None and 0 <= value < 10**10 else None
+
+
+def label(value: Any) -> str | None:
+    return well_formed(value) if value and isinstance(value, str) else None
+
+
+def join(fragments: list[str]) -> str:
+    return well_formed("".join(fragments))
+
+
+@dataclass
+class CallBuffer:
+    id: str = ""
+    name: str = ""
+    fragments: list[str] = field(default_factory=list)
+    whole: str = ""
+    """The arguments as one piece, where the server also gives them so."""
+    wire: Json = field(default_factory=dict)
+
+
+class Parser(ABC):
+    """Feed it events; it gives a Reply or raises EndpointError, and nothing else."""
+
+    def __init__(self, output_limit: int | None) -> None:
+        self.output_limit = output_limit
+        self.timeline = Timeline()
+        self.stop: Stop | None = None
+        """Set by the first sign that the turn is over; usage may follow."""
+        self.closed = False
+        """Nothing more will follow."""
+        self.usage: Json = {}
+        self.facts: dict[str, str] = {}
+        """Fields of the Turn that the stream names."""
+        self.billed_usd: float | None = None
+        self.deviations: set[str] = set()
+        self._stopped: ModelStopped | None = None
+        self._call_is_last = False
+
+    @abstractmethod
+    def on_event(self, event: Json) -> None: ...
+
+    @abstractmethod
+    def on_whole(self, body: Json) -> None:
+        """The server ignored `stream` and sent one JSON document."""
+
+    @abstractmethod
+    def counts(self) -> Usage: ...
+
+    @abstractmethod
+    def assemble(self, reply: Reply) -> None:
+        """Fill in the text, reasoning and parts."""
+
+    def feed(self, name: bytes, data: bytes, at: float) -> None:
+        if self.closed:
+            return
+        self.timeline.now = at
+        try:
+            try:
+                event = orjson.loads(data)
+            except ValueError:
+                event = None
+            if type(event) is not dict and (event := self._decode_unusual(name, data.strip())) is None:
+                return
+            if name == b"error" or isinstance(event, list) or event.get("error") or event.get("type") == "error":
+                raise classify(event)
+            if name == b"body":
+                self.on_whole(self.deviate("not_streamed", event))
+                return
+            if name and "type" not in event:
+                event["type"] = name.decode()
+            self.on_event(event)
+        except ModelStopped as stopped:
+            self.model_stopped(stopped, at)
+        except _MISSHAPEN:
+            raise EndpointError("malformed", f"an event makes no sense: {data.decode(errors='replace')}") from None
+
+    def _decode_unusual(self, name: bytes, data: bytes) -> Any:
+        if data == b"[DONE]":
+            self.end(self.stop or self.deviate("no_stop_reason", Stop.END), closed=True)
+        if data in (b"", b"[DONE]"):
+            return None
+        if data.startswith((b"{", b"[")):
+            try:  # more lenient: a delta may hold half of a surrogate pair
+                return json.loads(data.decode(errors="replace"), strict=False)
+            except ValueError:
+                if self.stop:
+                    return None
+                if b"\n" not in data or name == b"body":
+                    raise
+            for line in self.deviate("no_blank_lines", data.split(b"\n")):
+                self.feed(b"", line, self.timeline.now)
+            return None
+        if name == b"error":
+            raise classify(data.decode(errors="replace"))
+        if name == b"body":
+            raise EndpointError(
+                "not_a_stream", f"the answer is no stream: {data.decode(errors='replace')}", retry=False
+            )
+        return self.deviate("stray_data", None)
+
+    def deviate(self, deviation: str, value: Any = None) -> Any:
+        self.deviations.add(deviation)
+        return value
+
+    def note(self, **facts: Any) -> None:
+        self.facts.update({key: text for key, value in facts.items() if (text := label(value))})
+
+    def add_usage(self, usage: Any) -> None:
+        """Counts may be running totals, so the last value of each wins."""
+        if isinstance(usage, dict):
+            self.usage.update({key: value for key, value in usage.items() if value is not None})
+            self.timeline.ended_at = self.timeline.now
+
+    def add_text(self, fragments: list[str], text: Any, *, visible: bool = True) -> None:
+        if text:
+            if not isinstance(text, str):
+                raise TypeError
+            fragments.append(text)
+            self.timeline.add(len(text), visible)
+            self._call_is_last &= text.isspace()
+
+    def add_name(self, call: CallBuffer, name: Any) -> None:
+        if name and name != call.name:
+            call.name += self.deviate("split_name", name) if call.name else name
+            self.timeline.add(len(name), True)
+            self._call_is_last = True
+
+    def add_arguments(self, call: CallBuffer, fragment: Any) -> None:
+        if text := fragment if type(fragment) is str else self._arguments_text(fragment):
+            call.fragments.append(text)
+            self.timeline.add(len(text), True)
+            self._call_is_last = True
+
+    def set_arguments(self, call: CallBuffer, whole: Any) -> None:
+        """An empty value never overwrites a full one."""
+        if (text := self._arguments_text(whole)) not in ("", "{}"):
+            if not call.fragments and not call.whole:
+                self.timeline.add(len(text), True)
+            call.whole = text
+
+    def _arguments_text(self, value: Any) -> str:
+        if value is None or isinstance(value, str):
+            return value or ""
+        return json.dumps(value, ensure_ascii=False) if value != {} else ""
+
+    def end(self, stop: Stop, *, closed: bool = False) -> None:
+        if self.stop in (None, Stop.END):  # of two finish reasons, the one that tells of trouble counts
+            self.stop = stop
+        self.closed |= closed
+        self.timeline.ended_at = self.timeline.now
+
+    def model_stopped(self, stopped: ModelStopped, at: float) -> None:
+        self._stopped, self.timeline.now = stopped, at
+        self.stop = None
+        self.end(stopped.stop, closed=True)
+
+    def call(self, buffer: CallBuffer) -> Call:
+        return Call(
+            well_formed(str(buffer.id or "")), well_formed(buffer.name), self._arguments(buffer), wire=buffer.wire
+        )
+
+    def _arguments(self, buffer: CallBuffer) -> str:
+        # Join first and look for snapshots only if that fails: guessing in mid-stream would corrupt honest calls.
+        joined = join(buffer.fragments).strip()
+        if buffer.whole and (as_object(buffer.whole) or not as_object(joined)):
+            return well_formed(buffer.whole)
+        if joined in ("", "null"):
+            return "{}"
+        if as_object(joined) is not None or len(buffer.fragments) < 2:
+            return joined
+        *earlier, last = (fragment.strip() for fragment in buffer.fragments)
+        before, half = join(buffer.fragments[:-1]).strip(), joined[: len(joined) // 2]
+        if (value := as_object(last)) and (
+            value == as_object(before) or (earlier[-1] and last.startswith(earlier[-1]))
+        ):
+            return str(self.deviate("repeated_arguments", last))
+        for candidate in (half if joined == half * 2 else "", joined.removeprefix("{}"), joined.removesuffix("{}")):
+            if as_object(candidate) is not None:
+                return str(self.deviate("repeated_arguments", candidate))
+        return joined
+
+    def finish(self, sent_at: float, connecting_seconds: float = 0) -> Reply:
+        if self.stop is None:
+            raise EndpointError("dropped", "the stream ended before the turn did")
+        reply = Reply(Turn(seconds=0), self.stop)
+        try:
+            self.assemble(reply)
+            orjson.dumps([reply.parts])  # these go back to the server, so they must be JSON that can be sent
+            usage = self.counts()
+        except _MISSHAPEN as error:
+            raise EndpointError("malformed", f"the stream's events do not add up to a turn ({error!r})") from None
+        if self._stopped:
+            reply.rejection = well_formed(self._stopped.message)
+            reply.text += well_formed(self._stopped.generation)
+        reply.calls = [part for part in reply.parts if isinstance(part, Call)]
+        if not usage.output_tokens and self.timeline.chars:
+            usage.output_tokens = self.deviate("no_usage", None)
+        self._mark_truncation(reply, usage)
+        if reply.stop is Stop.END and not reply.calls and self.facts.get("stop_reason") in ("tool_calls", "tool_use"):
+            raise EndpointError("malformed", "the server announced a tool call and sent none")
+        cut = self._stopped is not None or reply.stop in (Stop.RUNAWAY, Stop.DEADLINE)
+        figures = self.timeline.figures(sent_at, connecting_seconds, usage, cut)
+        reply.turn = Turn(**vars(usage), **figures, **self.facts, deviations=sorted(self.deviations))
+        return reply
+
+    def _mark_truncation(self, reply: Reply, usage: Usage) -> None:
+        last = reply.calls[-1] if reply.calls else None
+        at_limit = self.output_limit is not None and (usage.output_tokens or 0) >= self.output_limit
+        if reply.stop is Stop.END and at_limit and not (last and as_object(last.arguments)):
+            reply.stop = self.deviate("unlabelled_truncation", Stop.LENGTH)
+        # Even where its arguments parse: some servers close the brackets of a call that was cut.
+        if last and reply.stop is Stop.LENGTH and (self._call_is_last or not as_object(last.arguments)):
+            last.truncated = True

@@ -1,0 +1,1 @@
+"""Stamping bytes as they arrive, and turning the stamps into a turn's figures."""

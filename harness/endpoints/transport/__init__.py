@@ -1,0 +1,1 @@
+"""Carrying a request and its answer: HTTP with server-sent events, or a WebSocket."""

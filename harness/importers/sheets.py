@@ -1,0 +1,151 @@
+"""Finding the header and the rows of a table, however a spreadsheet or a script saved it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import orjson
+
+from harness.config.parsing import decode
+from harness.errors import UsageError, suggest
+from harness.importers.row import MAX_SOURCE_BYTES
+from harness.text import lines_of
+
+COLUMNS = (
+    "config",
+    "task",
+    "trial",
+    "wait_seconds",
+    "passed",
+    "outcome",
+    "hand_minutes",
+    "cost_usd",
+    "kind",
+    "difficulty",
+)
+MAX_LINES_ABOVE_HEADER = 50
+Rows = Iterator[tuple[int, list[str]]]
+"""Each row's line number, and its cells in the order of COLUMNS."""
+
+
+def plain(text: str) -> str:
+    """Without full-width letters, no-break spaces and the like, or space at the ends."""
+    return text.strip() if text.isascii() else re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", text)).strip()
+
+
+def _column(heading: str) -> str:
+    squeezed = re.sub(r"[\W_]", "", plain(heading).lower())
+    return next((name for name in COLUMNS if name.replace("_", "") == squeezed), plain(heading))
+
+
+def open_sheet(path: Path) -> tuple[set[str], Rows]:
+    """The columns that it has, unknown ones too, and its rows."""
+    text = _text(path)
+    if re.match(r"\s*(\[\s*)?\{", text):
+        return _json_rows(path, text)
+    best: list[str] = []
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text[:1_000_000]), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for cells in islice(reader, MAX_LINES_ABOVE_HEADER):
+                header = list(map(_column, cells))
+                if {"config", "task"} <= set(header):
+                    return set(header), _csv_rows(path, text, delimiter, header, reader.line_num)
+                best = max(best, header, key=lambda row: len(set(row) & set(COLUMNS)))
+        except csv.Error:
+            continue
+    missing = "task" if "config" in best else "config"
+    hint = f" {suggest(missing, best)}" if best and "Did" in suggest(missing, best) else ""
+    raise UsageError(
+        f"{path}: no header has the column `{missing}`.{hint} "
+        "A table needs config, task, wait_seconds, and passed or outcome."
+    )
+
+
+def _text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_SOURCE_BYTES:
+            raise UsageError(f"{path}: larger than the limit of {MAX_SOURCE_BYTES:,} bytes. Leave out unused columns.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+        raise UsageError(f"{path}: is a workbook or an archive. Save the sheet as CSV, and import that.")
+    if b"\0" in data[:2]:  # UTF-16 with no BOM
+        data = (b"\xfe\xff" if data[0] == 0 else b"\xff\xfe") + data
+    try:
+        return decode(data, path, MAX_SOURCE_BYTES + 2)
+    except UsageError:  # Excel's plain CSV is in the Windows code page
+        return decode(data.decode("cp1252", errors="replace").encode(), path, 3 * MAX_SOURCE_BYTES)
+
+
+def _csv_rows(path: Path, text: str, delimiter: str, header: list[str], header_line: int) -> Rows:
+    if twice := [name for name in COLUMNS if header.count(name) > 1]:
+        raise UsageError(f"{path}: line {header_line} has the column `{twice[0]}` twice. Remove one.")
+    width = max(index for index, name in enumerate(header) if name) + 1
+    places = [header.index(name) if name in header else -1 for name in COLUMNS]
+    needed = max(places[:6]) + 1
+    reader = csv.reader(islice(lines_of(text), header_line, None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            line = header_line + reader.line_num
+            if len(cells) != width or not cells[places[0]] or cells[places[0]].lower() == "config":
+                if _is_filler(cells, header):
+                    continue
+                if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
+                    raise UsageError(
+                        f"{path}: line {line} has {len(cells)} cells, and the header {width}. Put a value that holds "
+                        f"{delimiter!r} in quotes, and remove any notes or totals."
+                    )
+                cells += [""] * (width - len(cells))
+            cells.append("")
+            yield line, [cells[place] for place in places]
+    except csv.Error as error:
+        raise UsageError(
+            f"{path}: line {header_line + reader.line_num} cannot be read ({error}). Look for an open quote."
+        ) from None
+
+
+def _is_filler(cells: list[str], header: list[str]) -> bool:
+    """An empty row, a comment, a Markdown rule or fence, or the header again."""
+    is_comment = len(cells) < len(header) and bool(cells) and cells[0].startswith("#")
+    return is_comment or not any(cell.strip(" \t\u00a0-:`") for cell in cells) or list(map(_column, cells)) == header
+
+
+def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
+    def objects() -> Iterator[tuple[int, object]]:
+        number = 0
+        try:
+            if text.lstrip().startswith("["):
+                yield from enumerate(orjson.loads(text), 1)
+                return
+            for number, line in enumerate(lines_of(text), 1):
+                if line.strip():
+                    yield number, orjson.loads(line)
+        except ValueError as error:
+            where = f"line {number}" if number else "the file"
+            raise UsageError(f"{path}: {where} is not JSON ({error}). Write one object on each line.") from None
+
+    def rows() -> Rows:
+        for number, row in objects():
+            if not isinstance(row, dict):
+                raise UsageError(f"{path}: line {number} is not a JSON object. Write one object on each line.")
+            named = {
+                key if key in COLUMNS else names.get(key) or names.setdefault(key, _column(key)): value
+                for key, value in row.items()
+            }
+            yield number, [_cell(named.get(name)) for name in COLUMNS]
+
+    names: dict[str, str] = {}
+    return {_column(key) for _, row in islice(objects(), 1000) if isinstance(row, dict) for key in row}, rows()
+
+
+def _cell(value: object) -> str:
+    # An exponent marks a number as one that no decimal mark or separator can make ambiguous.
+    if type(value) is float and "e" not in repr(value) and not value.is_integer():
+        return f"{value!r}e0"
+    return "" if value is None else str(value)

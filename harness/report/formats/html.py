@@ -1,0 +1,37 @@
+"""report.html."""
+
+from collections.abc import Sequence
+
+from harness.analysis import Ranking
+from harness.report.page.data import page_inputs
+from harness.report.page.episode_grid import grid_data, listed_episodes
+from harness.report.page.render import data_element, render_page
+from harness.report.page.transcripts import pack
+from harness.report.tables import decision, results
+from harness.report.tables.provenance import provenance
+from harness.report.tables.sections import sections
+from harness.store import Run
+
+MAX_BYTES = 9_800_000
+
+
+def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str:
+    summary, episodes = ranking.summary, ranking.episodes
+    listed = listed_episodes(episodes) if episodes and runs and len(episodes.rows) else None
+    page = render_page(
+        "report.html",
+        summary.simulated,
+        summary=summary,
+        sections=sections(summary),
+        endpoints=results.endpoints(summary).without_unknown_columns(),
+        reliability=decision.reliability(summary).without_unknown_columns(),
+        provenance=provenance(summary, episodes) if episodes else [],
+        inputs=page_inputs(ranking),
+        grid=grid_data(listed, episodes) if episodes and listed is not None else None,
+    )
+    if listed is None:
+        return page
+    # The timelines and transcripts get whatever room the rest leaves.
+    keys = list(zip(listed.config, listed.task, listed.trial, strict=True))
+    stories = pack(keys, runs, transcripts, MAX_BYTES - len(page.encode()))
+    return page.replace("<!-- stories -->", data_element("stories", stories), 1)

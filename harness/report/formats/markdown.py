@@ -1,0 +1,34 @@
+"""summary.md."""
+
+import re
+
+from harness.analysis import Summary
+from harness.report.tables import Table, results
+from harness.report.tables.sections import sections
+from harness.text import printable
+
+
+def escape(text: str) -> str:
+    """Stays plain text on GitHub and GitLab: no markup, table break, link or mention."""
+    line = re.sub(r"[\\`*_\[\]|~$!#]", r"\\\g<0>", " ".join(printable(text).split()))
+    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    line = re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", line)
+    return re.sub(r"@|:(?=//)|(?<=www)\.", r"\g<0>&#8203;", line)
+
+
+def render_table(table: Table) -> str:
+    rule = [":--" if index in table.words else "--:" for index in range(len(table.header))]
+    rows = [map(escape, table.header), rule, *(map(escape, row) for row in table.rows)]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n\n".join([f"### {escape(table.title)}", *[grid] * bool(table.rows), *map(escape, table.notes)])
+
+
+def render_markdown(summary: Summary) -> str:
+    blocks = [
+        "## breakeven",
+        f"**{escape(summary.verdict)}**",
+        "\n".join(f"- {escape(warning)}" for warning in summary.warnings),
+        *map(render_table, sections(summary)),
+        escape(results.assumptions(summary.user)),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"

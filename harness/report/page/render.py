@@ -1,0 +1,46 @@
+"""HTML pages that need no network: their templates, and the data, scripts and styles that go inside them."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+import orjson
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from harness.text import printable
+
+
+def render_page(template: str, simulated: bool, **values: object) -> str:
+    return _templates().get_template(template).render(values, simulated=simulated)
+
+
+@cache
+def _templates() -> Environment:
+    pages = Environment(
+        loader=PackageLoader("harness.report.page"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
+    )
+    pages.globals |= {"data": data_element, "inline": _inline, "plotly": _plotly()}
+    return pages
+
+
+def _plotly() -> Markup:
+    """Without the addresses from which it would fetch the parts of a map."""
+    return Markup(re.sub(r"https://cdn\.[\w./@-]+", "", get_plotlyjs()))
+
+
+def _finalize(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def data_element(name: str, value: object) -> Markup:
+    """NaN becomes null. With no `<` in it, nothing in the data can end its element."""
+    text = orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c")
+    return Markup(f'<script type="application/json" id="data-{name}">{text}</script>')
+
+
+def _inline(*names: str) -> Markup:
+    return Markup(
+        "\n".join((files("harness.report.page") / "static" / name).read_text(encoding="utf-8") for name in names)
+    )

@@ -1,0 +1,102 @@
+"""Each episode's timeline and transcript, packed to fit in the page."""
+
+import base64
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+from harness.records import Episode, Transcript, Turn
+from harness.store import Run
+from harness.store.merge import renumbered
+from harness.text import clip
+from harness.tools import tool_names
+
+MAX_STORIES = 2000
+CLIPS = (4000, 800, 200, 50)
+"""Long texts are cut to the first of these that lets every episode in."""
+EVIDENCE_FACTOR = 8
+"""The diff and the test output show the mistake, so they get this much more room."""
+
+Key = tuple[str, str, int]
+Source = tuple[int, Run, Episode]
+
+
+@dataclass
+class PackedEpisodes:
+    clip: int | None
+    """None where transcripts are left out on purpose."""
+    chunks: list[str] = field(default_factory=list)
+    """One for each task, since its episodes repeat each other: JSON by episode number, in zlib, in base64."""
+    chunk_of: dict[int, int] = field(default_factory=dict)
+    """By episode number. Those that are not here were left out."""
+
+
+def pack(keys: Sequence[Key], runs: Sequence[Run], transcripts: bool, budget: int) -> PackedEpisodes:
+    """As many of these episodes as `budget` bytes hold, the first first."""
+    numbers = {key: number for number, key in enumerate(keys[:MAX_STORIES])}
+    latest = {numbers[episode.key]: (run, episode) for run, episode in renumbered(runs) if episode.key in numbers}
+    tasks: dict[str, list[Source]] = defaultdict(list)
+    for number, (run, episode) in sorted(latest.items()):
+        tasks[episode.task].append((number, run, episode))
+    for limit in CLIPS if transcripts else (None,):
+        stories = _fill(PackedEpisodes(limit), list(tasks.values()), budget)
+        if len(stories.chunks) == len(tasks):
+            break
+    return stories
+
+
+def _fill(stories: PackedEpisodes, tasks: list[list[Source]], budget: int) -> PackedEpisodes:
+    for sources in tasks:
+        told = {str(number): _story(run, episode, stories.clip) for number, run, episode in sources}
+        chunk = base64.b64encode(zlib.compress(orjson.dumps(told), 9)).decode()
+        if (budget := budget - len(chunk) - 16 * len(sources)) < 0:
+            break
+        stories.chunk_of |= {number: len(stories.chunks) for number, _, _ in sources}
+        stories.chunks.append(chunk)
+    return stories
+
+
+def _story(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
+    transcript = run.transcript(episode) if limit else None
+    return {
+        **episode.model_dump(include={"end_reason", "error", "tests_passed", "tests_expected", "files_changed"}),
+        "retries": [[attempt.kind, round(attempt.seconds, 2)] for attempt in episode.failed_attempts],
+        "turns": [_turn(turn, with_text=bool(limit)) for turn in episode.turns],
+        "transcript": _clipped(transcript, limit) if transcript and limit else None,
+    }
+
+
+def _turn(turn: Turn, with_text: bool) -> dict[str, Any]:
+    """A fault's reason may quote code, and a made-up tool name is the model's text."""
+    calls = [
+        {
+            "name": call.name if with_text or call.name in tool_names() else "other",
+            "seconds": round(call.seconds, 2),
+            **call.model_dump(include={"fault", "flags", *["detail"] * with_text}, exclude_defaults=True),
+        }
+        for call in turn.calls
+    ]
+    times = {"seconds": turn.seconds, "ttft": turn.ttft_seconds}
+    return {**{key: value and round(value, 2) for key, value in times.items()}, "by": turn.by, "calls": calls}
+
+
+def _clipped(transcript: Transcript, limit: int) -> dict[str, Any]:
+    messages = [
+        {
+            "role": message.role,
+            "text": clip(message.text, limit * (1 if number else EVIDENCE_FACTOR)),
+            "reasoning": clip(message.reasoning, limit),
+            "calls": [[clip(call.arguments, limit), clip(call.result, limit)] for call in message.calls],
+        }
+        for number, message in enumerate(transcript.messages)
+    ]
+    return {
+        "messages": messages,
+        "diff": clip(transcript.diff, limit * EVIDENCE_FACTOR),
+        "failed_tests": transcript.failed_tests,
+        "test_output": clip(transcript.test_output, limit * EVIDENCE_FACTOR),
+    }

@@ -1,0 +1,95 @@
+"""The main tables: the ranking, the differences between pairs, and how the endpoints did."""
+
+from harness.analysis import Comparison, ConfigSummary, Summary
+from harness.config import User
+from harness.formatting import count, dollars, number, percent, span
+from harness.report.tables import Table
+
+
+def with_by_hand(summary: Summary) -> list[ConfigSummary | None]:
+    """The configurations in order, with None where working by hand would rank."""
+    quicker = sum(
+        1 for config in summary.configs if config.rank and (config.ranked_minutes or 0) < summary.by_hand_minutes
+    )
+    return [*summary.configs[:quicker], None, *summary.configs[quicker:]]
+
+
+def ranking(summary: Summary) -> Table:
+    with_money = summary.counts_money
+    header = ["#", "Configuration", "Your minutes", "95% interval", "Wait, min", "Solved", "Cost"]
+    rows = []
+    for config in with_by_hand(summary):
+        if config is None:
+            row = ["", "By hand", number(summary.by_hand_minutes), "", "", "", "", number(summary.by_hand_minutes)]
+        elif config.rank is None:
+            row = ["", config.label, "not ranked", "", "", "", "", ""]
+        else:
+            row = [str(config.rank), config.label, number(config.user_minutes), span(config.low, config.high)]
+            row += [number(config.wait_minutes, ".2f"), percent(config.solved_rate), dollars(config.cost_usd)]
+            row += [number(config.ranked_minutes)]
+        rows.append(row if with_money else row[:-1])
+    title = "Your time and money for one task"
+    title += "" if summary.basis == "whatif" else f", averaged over {count(summary.tasks, 'task')}"
+    title += {"projection": " (a projection)", "whatif": " (what if)"}.get(summary.basis, "")
+    return Table(title, [*header, "With money"] if with_money else header, rows, words=(1,))
+
+
+def endpoints(summary: Summary) -> Table:
+    header = [
+        "Configuration",
+        "Tokens/s",
+        "Rated turns",
+        "TTFT, s",
+        "Valid calls",
+        "Requests served",
+        "Cost a solve",
+    ]
+    rows = [
+        [
+            *(
+                config.label,
+                number(config.tokens_per_second, ",.0f" if (config.tokens_per_second or 0) >= 10 else ".1f"),
+            ),
+            *(percent(config.rated_turn_share), number(config.ttft_seconds, ".2f"), percent(config.valid_call_rate)),
+            *(percent(config.availability), dollars(config.cost_per_solved_usd) if config.solved_rate else "n/a"),
+        ]
+        for config in summary.configs
+        if config.availability is not None
+    ]
+    return Table("How the endpoints did", header, rows)
+
+
+def comparisons(summary: Summary) -> Table:
+    header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"]
+    rows = [
+        [
+            *(pair_label(summary, pair), number(pair.delta_minutes, "+.2f"), span(pair.low, pair.high, "+.2f")),
+            *(
+                number(pair.waiting.value, "+.2f"),
+                number(pair.mistakes.value, "+.2f"),
+                number(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, "+z.2f") * summary.counts_money,
+                pair.verdict + "*" * pair.pooled,
+            ),
+        ]
+        for pair in summary.comparisons
+    ]
+    notes = [
+        f"* If quality is equal. Without that assumption, {pair.config} - {pair.against} is "
+        f"{pair.unpooled.value:+.2f} ({span(pair.unpooled.low, pair.unpooled.high, '+.2f')})."
+        for pair in summary.comparisons
+        if pair.unpooled
+    ]
+    return Table("Differences for one task; below zero favours the first", header, rows, (0, 6), tuple(notes))
+
+
+def pair_label(summary: Summary, pair: Comparison) -> str:
+    first, second = summary.config(pair.config), summary.config(pair.against)
+    return f"{first.name if second.simulated and first.simulated else first.label} - {second.label}"
+
+
+def assumptions(user: User) -> str:
+    return (
+        f"Your minutes rest on assumptions, set under [user]: prompting takes {user.prompt_minutes:g} min, you lose "
+        f"{user.attention:.0%} of each wait, a review takes {user.review_share:.0%} of the time by hand, and fixing "
+        f"a failure {user.fix_share:.0%}."
+    )

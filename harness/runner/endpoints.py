@@ -1,0 +1,61 @@
+"""Opening a config's endpoints, with the mock started for those that need it."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from typing import Any, TypeVar
+
+from harness.config import Config
+from harness.endpoints import Endpoint, LoopMonitor
+from harness.mock import model_name, running_mock
+from harness.suite import Task
+
+Result = TypeVar("Result")
+Secrets = Mapping[str, Mapping[str, str]]
+
+
+def read_secrets(config: Config) -> Secrets:
+    return {name: endpoint.read_secrets(name) for name, endpoint in config.endpoints.items()}
+
+
+@asynccontextmanager
+async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> AsyncIterator[dict[str, Endpoint]]:
+    async with AsyncExitStack() as stack:
+        profiles = {name: endpoint.mock for name, endpoint in config.endpoints.items() if endpoint.mock}
+        url = stack.enter_context(running_mock(profiles, [task.folder for task in tasks])) if profiles else None
+        endpoints, lag = {}, stack.enter_context(closing(LoopMonitor()))
+        for name, settings in config.endpoints.items():
+            if settings.mock:
+                settings = settings.model_copy(update={"base_url": url, "model": model_name(name)})
+            endpoint = endpoints[name] = Endpoint(settings, secrets[name], lag)
+            stack.push_async_callback(endpoint.close)
+            await endpoint.warm_up()
+        with _few_pauses():
+            yield endpoints
+
+
+@contextmanager
+def _few_pauses() -> Iterator[None]:
+    """A full collection of the SDKs' objects takes 100 ms or more, and a busy thread holds the interpreter for 5."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(interval)
+
+
+def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:  # a notebook has a loop of its own
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)

@@ -1,0 +1,71 @@
+"""Running episodes on this machine."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from harness.agent import Finished, Job, run_episode
+from harness.config import Config
+from harness.errors import UsageError
+from harness.mock import seed_headers
+from harness.runner.endpoints import connected, read_secrets
+from harness.runner.executor import OnCharge
+from harness.runner.plan import Slot
+from harness.runner.progress import Progress
+from harness.sandbox import Sandbox
+from harness.suite import Task
+from harness.verify import check_tasks, sandbox_for_tasks
+
+
+def readable_folders(config: Config, base: Path) -> list[Path]:
+    return [(base / Path(folder).expanduser()).resolve() for folder in config.run.sandbox_read]
+
+
+def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Iterable[Path] = ()) -> Sandbox:
+    readable = readable_folders(config, base)
+    if missing := [folder for folder in readable if not folder.exists()]:
+        raise UsageError(f"{missing[0]}: named in `sandbox_read`, but not there. Correct the path.")
+    simulated = all(map(config.is_simulated, config.configs))
+    return sandbox_for_tasks(config.run.sandbox, tasks, hidden, readable, optional=simulated)
+
+
+class LocalExecutor:
+    def __init__(self, config: Config, base: Path, suite: Sequence[Task], hidden: Iterable[Path]) -> None:
+        """The sandbox hides all of `suite`, and `hidden` too."""
+        self.expected: dict[str, frozenset[str]] = {}
+        """For each task that has been proved, the tests that a solution must pass."""
+        self._config, self._secrets = config, read_secrets(config)
+        self._sandbox = sandbox_for(config, base, suite, hidden)
+
+    def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
+        self._tasks = {task.name: task for task in tasks}
+        for task, task_check in check_tasks([task for task in tasks if task.name not in self.expected], self._sandbox):
+            if task_check.problem:
+                raise UsageError(f"{task.folder}: {task_check.problem}")
+            self.expected[task.name] = task_check.expected
+            progress.advance()
+        return self._sandbox.name
+
+    @asynccontextmanager
+    async def connected(self, on_charge: OnCharge) -> AsyncIterator[None]:
+        # Every episode may be waiting in a thread for a core at once.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * self._config.run.concurrency + 2))
+        async with connected(self._config, self._secrets, list(self._tasks.values())) as endpoints:
+            self._endpoints, self._on_charge = endpoints, on_charge
+            yield
+
+    async def run(self, slot: Slot) -> Finished:
+        config, (name, task, trial) = self._config, slot
+        # A part of a route makes its own mistakes, and not those that it makes alone.
+        headers = {
+            part: seed_headers(config.run.seed, name if part == name else f"{name}/{part}", task, trial)
+            for part in config.parts_of(name)
+            if config.configs[part].mock
+        }
+        job = Job(name, self._tasks[task], trial, self.expected[task], headers)
+        return await run_episode(job, config, self._endpoints, self._sandbox, self._on_charge)
+
+    def close(self) -> None:
+        self._sandbox.close()

@@ -1,0 +1,176 @@
+"""Starting a command, capping its time and output, and leaving nothing of it behind."""
+
+import contextlib
+import os
+import selectors
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from harness.sandbox.fork_client import fork_server
+from harness.sandbox.visibility import Visibility
+from harness.sandbox.workspace import Workspace
+
+OUTPUT_BYTES = 16 * 2**20
+NICENESS = 10  # leaves the CPU to the process that times the streams
+# The address space is wider than the memory, since Node, Go and Java reserve far more than they use.
+_LIMITS = {"RLIMIT_DATA": 2 * 2**30, "RLIMIT_AS": 16 * 2**30, "RLIMIT_FSIZE": 256 * 2**20, "RLIMIT_CORE": 0}
+# The same for a shell, which counts file size in blocks of 512 bytes. A limit that is already lower stays.
+_CAPPED = (
+    f"{{ ulimit -d {_LIMITS['RLIMIT_DATA'] // 1024}; ulimit -v {_LIMITS['RLIMIT_AS'] // 1024}; "
+    f'ulimit -f {_LIMITS["RLIMIT_FSIZE"] // 512}; ulimit -c 0; }} 2>/dev/null; exec nice -n {NICENESS} "$@"'
+)
+# Takes the workspace off the import path, so that it cannot replace what a script imports. -P needs Python 3.11.
+_WITHOUT_WORKSPACE = (
+    "import os, sys; sys.path[:] = [p for p in sys.path if p and not f'{p}/'.startswith(f'{os.getcwd()}/')]; "
+    "exec(sys.argv.pop())"
+)
+_ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "TZ": "UTC",
+    "NO_COLOR": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",  # a cached module can outlive an edit made in the same second
+    "PYTHONHASHSEED": "0",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+}
+
+
+@dataclass(frozen=True)
+class Completed:
+    exit_code: int | None
+    """None for a fork."""
+    output: str
+    """Standard output and error together."""
+    seconds: float
+    """Without the wait for a free core."""
+    timed_out: bool = False
+    flooded: bool = False
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Sandbox:
+    """Caps and a clean environment, but no walls. Subclasses add those."""
+
+    name = "none"
+    may_fork = True
+
+    def __init__(self, visibility: Visibility) -> None:
+        self.visibility = visibility
+        self.shell = shutil.which("bash", path=visibility.path) or "/bin/sh"
+        self.python = sys.executable
+        self._cores = threading.Semaphore(cores())
+        self._closed = False
+
+    def visible_root(self, workspace: Workspace) -> str:
+        """Where a command finds the workspace."""
+        return str(workspace.root)
+
+    def visible_scratch(self, workspace: Workspace) -> str:
+        return str(workspace.scratch)
+
+    def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
+        return argv
+
+    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+        """What a fork must do to be as confined as a wrapped command."""
+        return {}
+
+    def stop(self, process: subprocess.Popen[bytes]) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        """Cut short whatever is running or waiting to run."""
+        self._closed = True
+
+    def environment(self, workspace: Workspace) -> dict[str, str]:
+        scratch = self.visible_scratch(workspace)
+        environment = {**_ENVIRONMENT, "PATH": self.visibility.path, "HOME": scratch, "TMPDIR": scratch}
+        if workspace.python:  # the project's own environment, whose pytest plugins its tests may need
+            environment["PATH"] = f"{workspace.python.parent}:{self.visibility.path}"
+            del environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
+        if workspace.import_paths:
+            root = self.visible_root(workspace)
+            environment["PYTHONPATH"] = ":".join(f"{root}/{folder}" for folder in workspace.import_paths)
+        return environment
+
+    def run(self, argv: Sequence[str], workspace: Workspace, timeout: float) -> Completed:
+        """Blocks, so call it from a thread. No more commands run at once than there are cores."""
+        with self._cores:
+            started = time.perf_counter()
+            with subprocess.Popen(
+                self.wrap(["/bin/sh", "-c", _CAPPED, "sh", *argv], workspace),
+                cwd=workspace.root,
+                env=self.environment(workspace),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            ) as process:
+                assert process.stdout
+                try:
+                    done = self._collect(process.stdout.fileno(), partial(_has_ended, process), started, timeout)
+                finally:
+                    self.stop(process)
+        return replace(done, exit_code=process.returncode)
+
+    def run_script(self, source: str, workspace: Workspace, timeout: float) -> Completed:
+        """Call a Python script's main() in the sandbox: in a fork of a warm process, where this machine allows it."""
+        if workspace.python or not self._forks_work:
+            python = str(workspace.python or self.python)
+            return self.run([python, "-c", _WITHOUT_WORKSPACE, source], workspace, timeout)
+        with self._cores:
+            return self._fork(source, workspace, timeout)
+
+    @cached_property
+    def _forks_work(self) -> bool:
+        """Some security policies let bubblewrap make namespaces, but no other program join them."""
+        with contextlib.closing(Workspace()) as workspace, contextlib.suppress(OSError):
+            probe = "import os\nmain = lambda: os.write(1, b'ok')"
+            return self.may_fork and bool(self.walls(workspace)) and self._fork(probe, workspace, 30).output == "ok"
+        return False
+
+    def _fork(self, source: str, workspace: Workspace, timeout: float) -> Completed:
+        # Unconfined, the server can leave bytecode behind, which speeds up the model's own pytest runs too.
+        server = fork_server(source, {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""})
+        order = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
+        with server.fork({**order, **self.walls(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
+            return self._collect(fork.output, fork.has_ended, time.perf_counter(), timeout)
+
+    def _collect(self, pipe: int, has_ended: Callable[[float], bool], started: float, timeout: float) -> Completed:
+        output, timed_out, ended = bytearray(), False, False
+        with selectors.DefaultSelector() as selector:
+            selector.register(pipe, selectors.EVENT_READ)
+            while len(output) <= OUTPUT_BYTES:
+                if timed_out := self._closed or time.perf_counter() > started + timeout:
+                    break
+                readable = selector.select(0 if ended else 0.05)
+                if data := os.read(pipe, 2**16) if readable else b"":
+                    output += data
+                elif ended:  # not at the end of the pipe, which a background child may hold open for ever
+                    break
+                else:
+                    ended = has_ended(0.05 if readable else 0)
+        seconds = time.perf_counter() - started
+        return Completed(None, output.decode(errors="replace"), seconds, timed_out, len(output) > OUTPUT_BYTES)
+
+
+def ask_to_stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(5)
+
+
+def _has_ended(process: subprocess.Popen[bytes], wait_seconds: float) -> bool:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(wait_seconds)
+    return process.returncode is not None

@@ -1,0 +1,86 @@
+"""Several runs as one: shards of a suite, more trials, or other configurations."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from harness.config.diff import differences
+from harness.errors import UsageError
+from harness.records import Episode, RunInfo
+from harness.store.reader import Run, open_run
+from harness.store.writer import RunWriter
+
+
+def merged_info(runs: Sequence[Run]) -> RunInfo:
+    """Under the first one's baseline, [user] and [gate] values. Raises unless they measure the same thing."""
+    if not (runs := distinct(runs)):
+        raise UsageError("There is no run to rank. Name at least one run directory.")
+    if len(runs) == 1:
+        return runs[0].info
+    info = runs[0].info.model_copy(deep=True)
+    info.config.setdefault("configs", {})
+    for run in runs[1:]:
+        configs, tasks = info.config["configs"].keys() & run.config.configs, info.tasks.keys() & run.info.tasks
+        changed = list(differences(info, run.info, configs, tasks))
+        if len({info.shard_count, run.info.shard_count} - {None}) > 1:
+            changed.append(f"they are split into {run.info.shard_count} and {info.shard_count} shards")
+        if changed:
+            raise UsageError(
+                f"{run.folder} cannot be ranked together with {runs[0].folder}: {'; '.join(changed[:10])}. "
+                "Report on them one at a time."
+            )
+        info.config["configs"] |= run.info.config.get("configs", {})
+        info.imported_from += run.info.imported_from
+        info.tasks |= run.info.tasks
+        info.started_at = min(info.started_at, run.info.started_at)
+        info.sandbox = "none" if run.info.sandbox == "none" else info.sandbox
+        info.shards = sorted({*info.shards, *run.info.shards})
+        info.shard_count = info.shard_count or run.info.shard_count
+    info.planned = dict(sum((Counter(run.info.planned_episodes(run.config.run.trials)) for run in runs), Counter()))
+    info.merged_from, info.repriced = [run.folder.resolve().name for run in runs], []
+    return info
+
+
+def renumbered(runs: Sequence[Run]) -> Iterator[tuple[Run, Episode]]:
+    """The same trial in another run is one more trial, and no replacement."""
+    last: dict[tuple[str, str], int] = {}
+    for run in (runs := distinct(runs)):
+        offsets = dict(last)
+        for episode in run.lines():
+            if len(runs) > 1:
+                cell = episode.config, episode.task
+                episode.trial += offsets.get(cell, 0)
+                last[cell] = max(last.get(cell, 0), episode.trial)
+            yield run, episode
+
+
+def write_merged(runs: Sequence[Run], out: Path, transcripts: bool) -> Run:
+    """A run directory of its own, which can be gated, kept as a baseline or added to a history."""
+    if (out / "run.json").exists() and not open_run(out).info.merged_from:
+        raise UsageError(f"{out}: holds a run of its own, which was left as it is. Choose another --out.")
+    if out.resolve() in {run.folder.resolve() for run in runs}:
+        raise UsageError(f"{out}: is one of the runs to merge. Choose another --out.")
+    for _ in renumbered(runs):  # a damaged line must raise before an earlier merge in `out` is replaced
+        pass
+    names = [run.folder.resolve().name for run in runs]
+    info = merged_info(runs).model_copy(update={"merged_from": names})
+
+    def lines(writer: RunWriter) -> Iterator[bytes]:
+        for run, episode in renumbered(runs):
+            transcript, episode.transcript = run.transcript(episode) if transcripts else None, None
+            if transcript:
+                writer.add_transcript(episode, transcript)
+            yield episode.model_dump_json().encode() + b"\n"
+
+    with closing(RunWriter(out)) as writer:
+        writer.empty()
+        writer.fill(info, lines(writer))
+        for run in distinct(runs):
+            for charge in run.unfinished():
+                writer.charge(charge)
+    return open_run(out)
+
+
+def distinct(runs: Sequence[Run]) -> list[Run]:
+    return list({run.folder.resolve(): run for run in runs}.values())
