@@ -27,10 +27,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 CHECKS = {}
 
 
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.get_closest_marker("slow"))
-
-
 @pytest.fixture(autouse=True)
 def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
