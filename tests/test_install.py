@@ -38,7 +38,7 @@ def ordinary_user():
 
 
 @pytest.mark.slow
-def test_n11_the_demo_runs_from_the_wheel_with_nothing_of_linux_and_labels_itself_simulated(home):
+def test_the_demo_runs_from_the_wheel_with_nothing_of_linux_and_labels_itself_simulated(home):
     if not (uv := shutil.which("uv")):
         unavailable("needs uv")
     (python, user), environment = ordinary_user(), home / "environment"

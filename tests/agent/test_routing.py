@@ -39,7 +39,7 @@ def route(serve, calc, tmp_path, any_sandbox):
 @pytest.mark.parametrize(
     ("labels", "by"), [(["routine"], "quick"), (["Bugfix"], "quick"), (["feature", "hard"], "strong")]
 )
-def test_by_label(route, labels, by):
+def test_a_route_by_label_sends_a_task_to_the_matching_configuration(route, labels, by):
     episode, _, _ = route([turn(FIX, FINISH)], [(FIX, FINISH)], by="label", fast_labels=labels)
     assert (episode.config, episode.outcome, [one.by for one in episode.turns]) == ("routed", "solved", [by])
 
@@ -106,6 +106,6 @@ def test_the_mock_works_each_route(cli, calc, tmp_path, by):
         ({"route": {"by": "label", "fast": "a", "full": "a"}, "tier": "fast"}, "`route` and `tier`"),
     ],
 )
-def test_a_bad_route(tmp_path, table, message):
+def test_a_bad_route_is_refused(tmp_path, table, message):
     with pytest.raises(UsageError, match=message):
         load_config(write_config(tmp_path, {"a": PERFECT, "r": table}))

@@ -42,7 +42,7 @@ def test_each_threshold_passes_a_near_miss_and_fails_a_clear_one(cli, flag, limi
     assert "gate: fail" in Path("bad/summary.md").read_text()
 
 
-def test_n9_against_a_baseline_it_fails_on_minutes_and_a_pass_says_what_it_could_miss(cli):
+def test_against_a_baseline_it_fails_on_minutes_and_a_pass_says_what_it_could_miss(cli):
     store("pinned", night())
     passed = cli("gate", store("same", night(outcomes=GOOD[::-1])), "--baseline", "pinned").stdout
     assert "could be up to 5.10 min worse, as much as 17 more failures in 100" in " ".join(passed.split())
@@ -98,7 +98,7 @@ def test_thresholds_come_from_the_run_or_a_config_and_flags_replace_them(cli, tm
         (night(outcomes="ss+"), night(outcomes="+++"), "fewer than 10 tasks"),
     ],
 )
-def test_n8_missing_data_is_neither_a_pass_nor_a_regression(cli, tonight, before, reason):
+def test_missing_data_is_neither_a_pass_nor_a_regression(cli, tonight, before, reason):
     cli("gate", store("run", tonight), "--baseline", store("before", before), exit_code=3)
     suite = ElementTree.parse("run/junit.xml").find("testsuite")
     assert suite.get("failures") == "0" and any(reason in error.get("message") for error in suite.iter("error"))

@@ -21,7 +21,7 @@ def history(cli, *flags):
     return json.loads(Path("runs/history.json").read_text())
 
 
-def test_n9_a_change_in_the_endpoint_is_told_from_one_in_the_suite_or_the_config(cli):
+def test_a_change_in_the_endpoint_is_told_from_one_in_the_suite_or_the_config(cli):
     rng = random.Random(0)
     for night in range(30):
         episodes = nightly(

@@ -47,7 +47,7 @@ def test_numbers_of_ones_own_as_flags_or_in_a_file(whatif, cli, tmp_path):
     ("setting", "message"),
     [("fast.failure_rate=2", "less than or equal to 1"), ("fix_shar=1", "`fix_share`"), ("new.turns=3", "is missing")],
 )
-def test_bad_numbers(cli, setting, message):
+def test_bad_numbers_are_refused(cli, setting, message):
     assert message in cli("whatif", "--set", setting, exit_code=2).stderr
 
 

@@ -26,7 +26,7 @@ def test_passing_faults_are_retried_and_shown_as_availability(play, api):
     assert run.summary["configs"][0]["availability"] == 2 / 8
 
 
-def test_n4_retry_after_is_honoured_as_a_date_and_only_within_bounds(ask):
+def test_retry_after_is_honoured_as_a_date_and_only_within_bounds(ask):
     got = ask(
         lambda _: refuses(429, headers={"Retry-After": formatdate(time.time() + 3, usegmt=True)}), turn(), max_retries=1
     )
@@ -51,7 +51,7 @@ def test_n4_retry_after_is_honoured_as_a_date_and_only_within_bounds(ask):
         (Answer([b"<html>Welcome</html>"]), "not_a_stream"),
     ],
 )
-def test_n4_a_permanent_fault_is_not_retried(ask, answer, kind):
+def test_a_permanent_fault_is_not_retried(ask, answer, kind):
     got = ask(answer, max_retries=3)
     assert (got.error.kind, len(got.server.requests)) == (kind, 1)
 
@@ -109,7 +109,7 @@ def test_a_flood_with_no_content_is_the_endpoints_fault(ask):
     assert ask(Answer(itertools.repeat(b"x" * 2**20))).error.kind == "stalled"
 
 
-def test_n15_an_endpoint_that_never_answers_is_not_the_models_failure(play):
+def test_an_endpoint_that_never_answers_is_not_the_models_failure(play):
     assert play([30], limits={"max_episode_seconds": 0.5}, exit_code=3).episode.outcome == "error"
 
 
@@ -146,7 +146,7 @@ def test_a_key_goes_to_its_own_host_and_follows_no_redirect(ask, serve, monkeypa
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_n10_a_key_that_a_server_echoes_reaches_no_file_message_or_sandbox(play, monkeypatch, tmp_path, api):
+def test_a_key_that_a_server_echoes_reaches_no_file_message_or_sandbox(play, monkeypatch, tmp_path, api):
     monkeypatch.setenv("MY_KEY", KEY)
     escaped = json.dumps({"path": "k", "content": "KEY"}).replace(
         "KEY", "".join(f"\\u{ord(letter):04x}" for letter in KEY)

@@ -17,7 +17,7 @@ MOCK = {"mock": INSTANT}
 PRICES = {"prices": {"input": 10_000, "output": 0}}  # a scripted turn reads 100 tokens, so it costs a dollar
 
 
-def test_n1_n2_the_same_command_retries_errors_and_repeats_nothing_else(cli, serve, config_for, tmp_path):
+def test_the_same_command_retries_errors_and_repeats_nothing_else(cli, serve, config_for, tmp_path):
     server = serve(turn(FINISH), refuses(401), turn(FIX, FINISH))
     config = config_for(server.url, trials=3, concurrency=1)
     cli("run", config, "--out", "out", exit_code=3)
@@ -29,7 +29,7 @@ def test_n1_n2_the_same_command_retries_errors_and_repeats_nothing_else(cli, ser
     assert len(server.requests) == 4
 
 
-def test_n3_a_changed_model_or_task_is_not_mixed_into_a_run(cli, serve, config_for, calc):
+def test_a_changed_model_or_task_is_not_mixed_into_a_run(cli, serve, config_for, calc):
     server = serve(turn(FINISH))
     cli("run", config_for(server.url), "--out", "out")
     write_files(calc, {"instruction.md": "Fix add."})
@@ -66,7 +66,7 @@ def stored_lines(folder="out"):
     return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
 
 
-def test_n1_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, serve, config_for):
+def test_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, serve, config_for):
     server, rng, signs = serve([0.02, *turn(FIX, FINISH)]), random.Random(0), [9, signal.SIGTERM, 9]
     config, kept = config_for(server.url, settings=PRICES, trials=24, concurrency=3), []
     for sign in signs:
@@ -92,7 +92,7 @@ def test_n1_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, 
     assert 24 < harness.rank(run).configs[0].spent_usd <= len(server.requests) <= 24 + 3 * len(signs)
 
 
-def test_n1_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):
+def test_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):
     server = serve(turn(FIX, FINISH))
     config, most = config_for(server.url, trials=12, concurrency=1), (8000, 8000)
     command = [sys.executable, "-B", "-m", "harness", "run", config, "--out", "out"]
@@ -109,7 +109,7 @@ def test_n1_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):
     assert (len(stored_lines()), len(server.requests)) == (12, 13)
 
 
-def test_n2_a_failure_on_a_full_disk_is_not_the_models(play, monkeypatch):
+def test_a_failure_on_a_full_disk_is_not_the_models(play, monkeypatch):
     monkeypatch.setattr("harness.agent.episode.LEAST_FREE_BYTES", 2**62)
     episode = play(turn(FINISH), exit_code=3).episode
     assert episode.outcome == "error" and "is full" in episode.error
@@ -124,7 +124,7 @@ def test_more_trials_tasks_and_configurations_extend_a_run(cli, serve, config_fo
     assert len(harness.load("out").episodes) == len(server.requests) == 8
 
 
-def test_n13_prices_and_task_sizes_can_be_corrected_without_measuring_again(cli, serve, config_for, calc):
+def test_prices_and_task_sizes_can_be_corrected_without_measuring_again(cli, serve, config_for, calc):
     server = serve(turn(FIX), turn(FINISH))
     cli("run", config_for(server.url), "--out", "out")
     assert harness.rank("out").configs[0].cost_usd is None
@@ -136,7 +136,7 @@ def test_n13_prices_and_task_sizes_can_be_corrected_without_measuring_again(cli,
     assert len(server.requests) == 2
 
 
-def test_n3_another_version_reports_on_a_run_but_does_not_add_to_it(cli, serve, config_for):
+def test_another_version_reports_on_a_run_but_does_not_add_to_it(cli, serve, config_for):
     url = serve(turn(FINISH)).url
     cli("run", config_for(url), "--out", "out")
     info = json.loads(Path("out/run.json").read_text())

@@ -81,7 +81,7 @@ def test_code_that_hangs_fails(tmp_path, workspace, any_sandbox):
 
 
 @pytest.mark.parametrize(("command", "passed"), [("cp tests/report.xml out.xml", {"c::good"}), ("true", set())])
-def test_a_command_is_judged_by_the_junit_file_that_it_writes(tmp_path, workspace, any_sandbox, command, passed):
+def test_a_command_is_verified_by_the_junit_file_that_it_writes(tmp_path, workspace, any_sandbox, command, passed):
     cases = {"good": "", "bad": "<failure/>", "broken": "<error/>", "skipped": "<skipped/>"}
     report = (
         "<testsuite>"

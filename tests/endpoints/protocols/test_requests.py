@@ -73,7 +73,7 @@ def test_strict_mode_forces_nulls_that_are_no_fault(play, api):
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_n16_a_tier_that_was_not_served_is_priced_as_served_and_warned_of(play, api):
+def test_a_tier_that_was_not_served_is_priced_as_served_and_warned_of(play, api):
     fast, standard = ("fast", "standard") if api == "anthropic" else ("priority", "default")
     model = (
         {"model": "claude-opus-5-5", "price_provider": "anthropic"}

@@ -1,4 +1,4 @@
-"""The statistics, proved on worlds whose truth is known. Every world is seeded. `pytest -rP` prints the rates."""
+"""The statistics, checked on worlds whose truth is known. Every world is seeded. `pytest -rP` prints the rates."""
 
 import numpy as np
 import pytest

@@ -107,7 +107,7 @@ def test_memory_and_file_size_are_capped(attempt):
 
 
 @pytest.mark.parametrize("then", ["pass", "while True: pass"])
-def test_n15_no_process_is_left_behind(attempt, then):
+def test_no_process_is_left_behind(attempt, then):
     mark = f"{uuid.uuid4().int % 10**9}.5"
     start = f"subprocess.Popen(['sleep', '{mark}'], start_new_session=True)"
     done = attempt(

@@ -1,4 +1,4 @@
-"""A server's odd framing is never the model's fault. The ids number the known deviations."""
+"""A server's odd framing is never the model's fault."""
 
 import itertools
 import json
@@ -33,24 +33,24 @@ def arguments_event(stage, **fields):
     return sse({"type": f"response.function_call_arguments.{stage}", **fields})
 
 
-def test_w1_deltas_with_no_index(ask):
+def test_deltas_with_no_index_are_joined_into_their_calls(ask):
     parts = [piece(id="x", name="read_file", arguments=A[:5]), piece(id="y", name="read_file", arguments=B[:5])]
     got = ask([*parts, piece(id="x", arguments=A[5:]), piece(arguments=B[5:]), *END])
     assert got.calls == [READ_A, READ_B]
     assert got.turn.deviations == ["no_call_index"]
 
 
-def test_w2_parallel_calls_all_at_index_0(ask):
+def test_parallel_calls_all_at_index_0_stay_apart(ask):
     parts = [piece(0, "w", "list_files", ""), piece(0, "x", "read_file", A), piece(0, "y", "read_file", B[:4])]
     assert ask([*parts, piece(0, "z", "read_file", B[4:]), *END]).calls == [("list_files", "{}"), READ_A, READ_B]
 
 
-def test_w3_the_id_changes_within_a_call(ask):
+def test_a_call_stays_whole_when_its_id_changes(ask):
     got = ask([piece(0, "x1", "read_file", ""), piece(0, "x2", arguments=A[:4]), piece(0, "x3", arguments=A[4:]), *END])
     assert (got.calls, got.history[1]["tool_call_id"]) == ([READ_A], "x1")
 
 
-def test_w4_the_name_is_repeated_or_split(ask):
+def test_a_name_that_is_repeated_or_split_is_read_once(ask):
     repeated = [piece(0, "x", "read_file", text) for text in ("", A[:4], A[4:], "")]
     split = [piece(1, "y", "read_"), piece(1, name="file"), piece(1, arguments=B)]
     assert ask([*repeated, *split, *END]).calls == [READ_A, READ_B]
@@ -58,7 +58,7 @@ def test_w4_the_name_is_repeated_or_split(ask):
 
 @pytest.mark.parametrize("call_id", ["", "run:0"])
 @pytest.mark.parametrize("indexes", [(0, 1), (0, 0), (None, None)])
-def test_w5_ids_that_are_empty_or_shared(ask, call_id, indexes):
+def test_ids_that_are_empty_or_shared_are_made_unique(ask, call_id, indexes):
     got = ask(
         [
             piece(indexes[0], call_id, *READ_A),
@@ -73,23 +73,23 @@ def test_w5_ids_that_are_empty_or_shared(ask, call_id, indexes):
     assert all(ids) and len(set(ids)) == 2 and (ids[0] == call_id or not call_id)
 
 
-def test_w5_an_id_that_is_reused_every_turn(play):
+def test_an_id_that_is_reused_every_turn_is_made_unique(play):
     messages = play(turn(READ_A), turn(READ_B), turn(FINISH)).server.requests[-1]["messages"]
     assert len({message["tool_call_id"] for message in messages if message["role"] == "tool"}) == 2
 
 
-def test_w6_fragments_interleave(ask):
+def test_interleaved_fragments_go_to_their_own_calls(ask):
     parts = [piece(0, "x", "read_file", A[:4]), piece(1, "y", "read_file", B[:4])]
     assert ask([*parts, piece(0, arguments=A[4:]), piece(1, arguments=B[4:]), *END]).calls == [READ_A, READ_B]
 
 
-def test_w7_arguments_as_an_object(ask):
+def test_arguments_sent_as_an_object_are_accepted(ask):
     got = ask([piece(0, "x", "read_file", {"path": "a"}), *END])
     assert got.history[0]["tool_calls"][0]["function"]["arguments"] == got.calls[0][1] == '{"path": "a"}'
 
 
 @pytest.mark.parametrize("arguments", ["", None, {}, "null"])
-def test_w8_no_arguments(ask, arguments):
+def test_a_call_with_no_arguments_is_accepted(ask, arguments):
     got = ask([piece(0, "x", "list_files", arguments), *END])
     assert got.history[0]["tool_calls"][0]["function"]["arguments"] == got.calls[0][1] == "{}"
 
@@ -106,7 +106,7 @@ def test_w8_no_arguments(ask, arguments):
         (['{"a":', '{"a":1}', "}"], '{"a":{"a":1}}'),
     ],
 )
-def test_w9_cumulative_or_repeated_arguments(ask, fragments, joined):
+def test_cumulative_or_repeated_arguments_are_read_once(ask, fragments, joined):
     got = ask([piece(0, "x", "read_file"), *(piece(0, arguments=text) for text in fragments), *END])
     assert got.calls == [("read_file", joined)]
 
@@ -118,7 +118,7 @@ def test_w9_cumulative_or_repeated_arguments(ask, fragments, joined):
         [arguments_event("delta", item_id="fc", delta=A), arguments_event("done", item_id="fc", arguments="")],
     ],
 )
-def test_w10_an_empty_value_never_overwrites_a_full_one(ask, middle):
+def test_an_empty_value_never_overwrites_a_full_one(ask, middle):
     got = ask(
         [item("added", 0, **CALL), *middle, item("done", 0, **CALL, arguments="{}"), completed()],
         api="openai-responses",
@@ -127,12 +127,12 @@ def test_w10_an_empty_value_never_overwrites_a_full_one(ask, middle):
 
 
 @pytest.mark.parametrize("output", [None, [], [{**CALL, "id": "other", "arguments": A}]])
-def test_w11_the_last_event_neither_loses_nor_doubles_a_call(ask, output):
+def test_the_last_event_neither_loses_nor_doubles_a_call(ask, output):
     got = ask([item("done", 0, **CALL, arguments=A), completed(output=output)], api="openai-responses")
     assert (got.calls, got.turn.output_tokens) == ([READ_A], 20)
 
 
-def test_w12_the_content_decides_whether_tools_run(ask):
+def test_the_content_decides_whether_tools_run(ask):
     assert ask([chunk("stop"), piece(0, "x", *READ_A), chunk("stop"), DONE]).calls == [READ_A]
     assert ask([*turn(READ_A, api="anthropic")[:-1], message_end("end_turn")], api="anthropic").calls == [READ_A]
     promised = ask([chunk(content="I will read it."), *END])
@@ -141,22 +141,22 @@ def test_w12_the_content_decides_whether_tools_run(ask):
 
 @pytest.mark.parametrize("api", APIS)
 @pytest.mark.parametrize("arguments", ['{"path": "calc.py", "content": "de', "{}"])
-def test_w13_truncation_under_another_label(play, api, arguments):
+def test_truncation_is_seen_under_another_label(play, api, arguments):
     run = play(turn(("write_file", arguments), api=api), turn(FINISH, api=api), api=api, max_output_tokens=20)
     assert (run.faults, run.episode.files_changed) == (["truncated", None], 0)
 
 
-def test_w13_a_cut_call_that_vanishes(play):
+def test_a_cut_call_that_vanishes_is_still_counted(play):
     assert play(turn(cut=True), turn(FINISH)).faults == ["truncated", None]
 
 
-def test_w14_chunks_with_no_choices_or_no_delta(ask):
+def test_chunks_with_no_choices_or_no_delta_do_no_harm(ask):
     got = ask([sse({"choices": []}), sse({"id": "x"}), sse({"choices": [{"index": 0}]}), 0.2, *turn(READ_A)])
     assert (got.calls, got.turn.output_tokens) == ([READ_A], 20)
     assert got.turn.ttft_seconds >= 0.2
 
 
-def test_w15_usage_is_never_summed_or_invented(ask):
+def test_usage_is_never_summed_or_invented(ask):
     cached = {"prompt_tokens_details": {"cached_tokens": 60}}
     running = ask([chunk(content="a"), usage(100, 1, **cached), chunk("stop"), usage(100, 7), DONE]).turn
     parts = [message_start(cache_read_input_tokens=60, cache_creation_input_tokens=30, output_tokens=1)]
@@ -183,14 +183,14 @@ def test_w15_usage_is_never_summed_or_invented(ask):
         ("anthropic", sse({"type": "error", "error": {"type": "overloaded_error", "message": "overloaded"}})),
     ],
 )
-def test_w16_an_error_inside_a_200(ask, api, error):
+def test_an_error_inside_a_200_is_the_endpoints_fault(ask, api, error):
     got = ask([*turn(READ_A, api=api)[:4], error], turn(READ_B, api=api), api=api, max_retries=1)
     assert got.calls == [READ_B]
     assert "overloaded" in got.attempts[0].message
     assert got.server.requests[0] == got.server.requests[1]
 
 
-def test_w17_either_marker_ends_a_turn(ask):
+def test_either_marker_ends_a_turn(ask):
     call = piece(0, "x", *READ_A)
     for ending in (
         [DONE],
@@ -203,7 +203,7 @@ def test_w17_either_marker_ends_a_turn(ask):
     assert ask([call]).error.kind == ask([call, DROP]).error.kind == "dropped"
 
 
-def test_w18_pings_are_neither_a_first_token_nor_progress(ask):
+def test_pings_are_neither_a_first_token_nor_progress(ask):
     noise = b": ping\n\n:\n\nretry: 1000\n\ndata:\n\n" + sse({"type": "ping"})
     for api in APIS:
         got = ask([noise, 0.2, *turn(READ_A, api=api), noise], api=api)
@@ -211,7 +211,7 @@ def test_w18_pings_are_neither_a_first_token_nor_progress(ask):
     assert ask(Answer(itertools.cycle([noise, 0.05])), stall_seconds=0.3).error.kind == "stalled"
 
 
-def test_w19_unicode_line_breaks_and_split_characters(play):
+def test_unicode_line_breaks_and_split_characters_arrive_whole(play):
     text = "é\u2028b\u2029c\u0085😀"
     stream = b"".join(
         turn(("write_file", json.dumps({"path": "u", "content": text}, ensure_ascii=False)), (text, {}), text=text)
@@ -222,12 +222,12 @@ def test_w19_unicode_line_breaks_and_split_characters(play):
     assert f"+{text}\n" in run.transcript.diff
 
 
-def test_w19_a_surrogate_pair_split_over_two_deltas(ask):
+def test_a_surrogate_pair_split_over_two_deltas_is_joined(ask):
     halves = [b'data: {"choices":[{"delta":{"content":"%s"}}]}\n\n' % half for half in (b"\\ud83d", b"\\ude00")]
     assert ask([*halves, DONE]).reply.text == "😀"
 
 
-def test_w20_one_burst_after_a_long_wait(ask):
+def test_one_burst_after_a_long_wait_is_a_valid_turn(ask):
     got = ask([0.2, b"".join(turn(READ_A))])
     assert (got.calls, got.turn.burst, got.turn.tokens_per_second) == ([READ_A], True, None)
     assert got.turn.effective_tokens_per_second == pytest.approx(20 / got.turn.seconds)
@@ -248,7 +248,7 @@ def test_w20_one_burst_after_a_long_wait(ask):
         ("anthropic", {"content": [{"type": "tool_use", "id": "x", "name": "read_file", "input": {"path": "a"}}]}),
     ],
 )
-def test_w20_a_server_that_does_not_stream(ask, api, body):
+def test_a_server_that_does_not_stream_is_understood(ask, api, body):
     [(name, arguments)] = ask([json.dumps(body, indent=1).encode()], api=api).calls
     assert (name, json.loads(arguments)) == ("read_file", {"path": "a"})
 
@@ -276,7 +276,7 @@ REASONED = {
 }
 
 
-def test_w21_reasoning_and_signatures_go_back_unchanged(ask):
+def test_reasoning_and_signatures_go_back_unchanged(ask):
     chat, responses, messages = (ask(REASONED[api], api=api).history for api in APIS)
     assert (chat[0]["reasoning_content"], "reasoning" in chat[0]) == ("Hm", False)
     assert chat[0]["tool_calls"][0]["extra_content"] == {"google": {"thought_signature": "SIG"}}
@@ -290,12 +290,12 @@ def test_w21_reasoning_and_signatures_go_back_unchanged(ask):
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_w21_replay_can_be_turned_off(ask, api):
+def test_replay_can_be_turned_off(ask, api):
     history = json.dumps(ask(REASONED[api], api=api, replay_reasoning=False).history)
     assert "SIG" not in history and "Hm" not in history and "read_file" in history
 
 
-def test_w22_a_refused_option_is_named_and_can_be_omitted(ask):
+def test_a_refused_option_is_named_and_can_be_omitted(ask):
     def picky(body):
         return (
             refuses(422, "Extra inputs are not permitted", param="stream_options")
@@ -310,14 +310,14 @@ def test_w22_a_refused_option_is_named_and_can_be_omitted(ask):
 
 
 @pytest.mark.parametrize(("counts", "warned"), [((4000, 4090, 4010), True), ((4000, 4090, 4200), False)])
-def test_w23_a_prompt_that_is_silently_cut(play, counts, warned):
+def test_a_prompt_that_is_silently_cut_is_noticed(play, counts, warned):
     answers = [
         [*turn(call)[:-2], usage(count), DONE] for call, count in zip((READ_A, READ_B, FINISH), counts, strict=True)
     ]
     assert any("context window" in warning for warning in play(*answers).summary["warnings"]) == warned
 
 
-def test_w24_responses_events_with_no_output_index(ask):
+def test_responses_events_with_no_output_index_are_read(ask):
     first, second = ({**CALL, "id": name, "call_id": name} for name in "xy")
     parts = [
         item("added", None, **first),
@@ -328,7 +328,7 @@ def test_w24_responses_events_with_no_output_index(ask):
     assert ask(parts, api="openai-responses").calls == [READ_A, READ_B]
 
 
-def test_w25_messages_blocks_that_overlap(ask):
+def test_messages_blocks_that_overlap_stay_apart(ask):
     parts = [
         block(0, type="text", text=""),
         *(block(n, type="tool_use", id=f"c{n}", name=name) for n, name in ((1, "read_file"), (2, "list_files"))),

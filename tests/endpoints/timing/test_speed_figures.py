@@ -48,7 +48,7 @@ def text_delta(kind="output_text"):
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_t1_ttft_runs_to_the_first_generated_output(api):
+def test_ttft_runs_to_the_first_generated_output(api):
     opening, *rest = turn(text="Hi there", api=api)
     empty = rest.pop(0) if api != "openai-chat" else b""
     assert timed(api, (0.1, opening), (0.2, empty), (0.7, b"".join(rest))).ttft_seconds == 0.7
@@ -63,13 +63,13 @@ def test_t1_ttft_runs_to_the_first_generated_output(api):
         ("anthropic", block_delta(5, type="thinking_delta", thinking="Hm")),
     ],
 )
-def test_t2_reasoning_and_calls_count_as_output(api, reasoning):
+def test_reasoning_and_calls_count_as_output(api, reasoning):
     got = timed(api, (0.3, reasoning), (2, b"".join(turn(FINISH, api=api))))
     assert (got.ttft_seconds, got.first_visible_seconds) == (0.3, 2)
 
 
 @pytest.mark.parametrize("tokens_a_chunk", [1, 5])
-def test_t3_tokens_come_from_usage_and_not_from_chunks(tokens_a_chunk):
+def test_tokens_come_from_usage_and_not_from_chunks(tokens_a_chunk):
     stream = words(chunk(content="word" * tokens_a_chunk), 1, 101)
     got = timed("openai-chat", *stream, (2.5, chunk("stop") + usage(9, 101 * tokens_a_chunk)))
     assert (got.tokens_per_second, got.seconds) == (pytest.approx(100 * tokens_a_chunk), 2.5)
@@ -81,13 +81,13 @@ def test_t3_tokens_come_from_usage_and_not_from_chunks(tokens_a_chunk):
     "arrivals",
     [words(chunk(content="word"), 3, 600, 0.02 / 600), [(3, chunk(content="word" * 599)), (3.5, chunk(content="."))]],
 )
-def test_t4_a_burst_has_no_decode_rate(arrivals):
+def test_a_burst_has_no_decode_rate(arrivals):
     got = timed("openai-chat", *arrivals, (4, chunk("stop") + usage(9, 600)))
     assert (got.burst, got.tokens_per_second, got.effective_tokens_per_second) == (True, None, 150)
 
 
 HIDDEN = {"reasoning_tokens": 900}
-T5 = {
+REASONING_CASES = {
     "hidden on Chat": (
         "openai-chat",
         [],
@@ -121,14 +121,14 @@ T5 = {
 }
 
 
-@pytest.mark.parametrize("case", T5)
-def test_t5_tokens_and_time_cover_the_same_span(case):
-    api, reasoning, word, ending = T5[case]
+@pytest.mark.parametrize("case", REASONING_CASES)
+def test_tokens_and_time_cover_the_same_span(case):
+    api, reasoning, word, ending = REASONING_CASES[case]
     got = timed(api, *reasoning, *words(word, 10, 101), (11, ending))
     assert (got.tokens_per_second, got.output_tokens, got.reasoning_tokens) == (pytest.approx(100), 1001, 900)
 
 
-def test_t5_hidden_reasoning_of_unknown_size_gives_no_rate():
+def test_hidden_reasoning_of_unknown_size_gives_no_rate():
     thinking = (1, message_start() + block(0, type="thinking", thinking="", signature="s"))
     got = timed(
         "anthropic",
@@ -139,14 +139,14 @@ def test_t5_hidden_reasoning_of_unknown_size_gives_no_rate():
     assert (got.ttft_seconds, got.tokens_per_second) == (10, None)
 
 
-def test_t6_each_attempt_is_timed_on_its_own(ask):
+def test_each_attempt_is_timed_on_its_own(ask):
     started = time.perf_counter()
     got = ask([0.3, DROP], refuses(429, headers={"retry-after-ms": "300"}), turn(FINISH), max_retries=2)
     assert [attempt.seconds >= 0.3 for attempt in got.attempts] == [True, True]
     assert got.turn.seconds + sum(attempt.seconds for attempt in got.attempts) <= time.perf_counter() - started
 
 
-def test_t7_a_stall_is_seen_and_blamed_only_on_the_stamps_that_it_delayed():
+def test_a_stall_is_seen_and_blamed_only_on_the_stamps_that_it_delayed():
     async def stall():
         monitor, start = LoopMonitor(), time.perf_counter()
         time.sleep(0.2)
@@ -159,7 +159,7 @@ def test_t7_a_stall_is_seen_and_blamed_only_on_the_stamps_that_it_delayed():
     assert at_early == 0
 
 
-def test_t7_every_turn_stores_its_lag(ask):
+def test_every_turn_stores_its_lag(ask):
     got = ask(turn(FINISH)).turn
     assert 0 <= got.lag_seconds <= got.max_lag_seconds
 
@@ -168,7 +168,7 @@ def test_t7_every_turn_stores_its_lag(ask):
     ("lag", "ttft", "stream", "safe"),
     [(0.002, 0.1, 1, None), (0.02, 5, 10, None), (0.02, 0.1, 10, 1), (0.003, 5, 0.1, 4)],
 )
-def test_t7_lag_that_could_have_moved_a_figure_names_a_safe_concurrency(lag, ttft, stream, safe):
+def test_lag_that_could_have_moved_a_figure_names_a_safe_concurrency(lag, ttft, stream, safe):
     turns = [Turn(seconds=20, ttft_seconds=ttft, stream_seconds=stream, streamed_tokens=9, lag_seconds=lag)]
     warnings = [
         text for text in summary_of([episode("a", task, turns=turns) for task in range(8)]).warnings if "lagged" in text
@@ -176,7 +176,7 @@ def test_t7_lag_that_could_have_moved_a_figure_names_a_safe_concurrency(lag, ttf
     assert [f"A concurrency of {safe} should be safe" in text for text in warnings] == [True] * bool(safe)
 
 
-def test_t8_cached_tokens_and_the_cache_policy_are_recorded(play, tmp_path):
+def test_cached_tokens_and_the_cache_policy_are_recorded(play, tmp_path):
     run = play(
         [piece(0, "x", FINISH[0], json.dumps(FINISH[1])), usage(prompt_tokens_details={"cached_tokens": 64}), DONE]
     )
@@ -184,7 +184,7 @@ def test_t8_cached_tokens_and_the_cache_policy_are_recorded(play, tmp_path):
     assert json.loads((tmp_path / "out/run.json").read_text())["config"]["configs"]["model"]["prompt_caching"] is True
 
 
-def test_t9_failed_and_cut_streams_stay_out_of_the_speed_figures():
+def test_failed_and_cut_streams_stay_out_of_the_speed_figures():
     good = Turn(seconds=2, ttft_seconds=1, streamed_tokens=50, stream_seconds=1)
     dying = Turn(seconds=1, ttft_seconds=0.01, streamed_tokens=5000, stream_seconds=1)
     failed = [FailedAttempt(kind="dropped", message="", seconds=0.1)]

@@ -11,7 +11,7 @@ from harness.config import EndpointConfig
 from harness.endpoints import EndpointError
 from harness.endpoints.client import CONVERSATIONS
 from harness.endpoints.transport.sse import EventFramer
-from tests.endpoints.test_wire_cases import REASONED
+from tests.endpoints.protocols.test_server_quirks import REASONED
 from tests.support.files import shared
 from tests.support.wire import APIS, FIX, sse, turn
 

@@ -48,7 +48,7 @@ def fails(gaps):
 
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize(("tasks", "trials", "user"), [(5, 1, {}), (60, 3, {}), (60, 1, {"hand_scale": 0.001})])
-def test_n8_an_unchanged_endpoint_seldom_fails_even_with_thresholds_at_its_true_figures(world, tasks, trials, user):
+def test_an_unchanged_endpoint_seldom_fails_even_with_thresholds_at_its_true_figures(world, tasks, trials, user):
     rng, alarms, user = np.random.default_rng(0), np.zeros(2), User(**user)
     chances = np.tile(WORLDS[world](rng.random((tasks, 1))), 2)
     truths = {"solved_rate": chances.mean(), "valid_call_rate": 0.97, "tokens_per_second": 100}
@@ -75,7 +75,7 @@ def catch_rate(world, trials, checks):
 
 
 @pytest.mark.parametrize("world", WORLDS)
-def test_n8_a_drop_of_twenty_points_on_sixty_tasks_is_caught_nine_times_in_ten(world):
+def test_a_drop_of_twenty_points_on_sixty_tasks_is_caught_nine_times_in_ten(world):
     rates = [catch_rate(world, 3, checks) for checks in (1, 3)]
     print("caught, among 1 and 3 configurations:", rates, "and with one trial:", catch_rate(world, 1, 1))
     assert min(rates) >= 0.9

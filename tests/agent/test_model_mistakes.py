@@ -1,4 +1,4 @@
-"""A model's mistakes are counted, never repaired, and never fatal. The ids number the known kinds."""
+"""A model's mistakes are counted, never repaired, and never fatal."""
 
 import json
 
@@ -14,7 +14,7 @@ def told(run):
     return [call.result for message in run.transcript.messages for call in message.calls]
 
 
-def test_m1_a_call_as_text(play):
+def test_a_call_written_as_text_is_counted_as_leaked(play):
     text = json.dumps({"name": FIX[0], "arguments": FIX[1]}) + "</tool_call>"
     run = play(turn(text=text), turn(FINISH))
     assert (run.faults, run.episode.files_changed, run.transcript.messages[2].text) == (["leaked", None], 0, text)
@@ -22,7 +22,7 @@ def test_m1_a_call_as_text(play):
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_m2_control_tokens_in_the_name(play, api):
+def test_control_tokens_in_a_tools_name_are_a_fault(play, api):
     run = play(turn(("search<|channel|>commentary", {}), api=api), turn(FINISH, api=api), api=api)
     call = run.episode.turns[0].calls[0]
     assert (call.fault, call.flags) == ("unknown_tool", ["control_tokens_in_name"])
@@ -30,7 +30,7 @@ def test_m2_control_tokens_in_the_name(play, api):
     assert run.summary["configs"][0]["flags"] == {"control_tokens_in_name": 1}
 
 
-def test_m3_double_encoding(play):
+def test_arguments_encoded_twice_are_a_fault(play):
     whole, inner = (
         ("read_file", json.dumps('{"path": "calc.py"}')),
         ("read_file", {"path": "calc.py", "end_line": "[2]"}),
@@ -41,7 +41,7 @@ def test_m3_double_encoding(play):
     assert all("wrapped in a string" in text for text in told(run)[:2])
 
 
-def test_m4_wrong_types_and_missing_fields(play):
+def test_wrong_types_and_missing_fields_are_faults(play):
     run = play(turn(("read_file", {"start_line": "7", "end_line": True}), FINISH))
     for words in (
         "`start_line` must be of type integer, not string",
@@ -51,14 +51,14 @@ def test_m4_wrong_types_and_missing_fields(play):
         assert words in told(run)[0]
 
 
-def test_m5_an_invented_tool_or_parameter(play):
+def test_an_invented_tool_or_parameter_is_a_fault(play):
     run = play(turn(("bash", {"command": "rm calc.py"}), (FIX[0], {**FIX[1], "all": True}), FINISH))
     assert (run.faults, run.episode.files_changed) == (["unknown_tool", "schema", None], 0)
     assert "run_command" in told(run)[0] and "path, old_text, new_text" in told(run)[1]
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_m6_broken_json_is_not_replayed(play, api):
+def test_broken_json_is_not_replayed(play, api):
     run = play(turn(("read_file", "{path: 1}"), ("read_file", "[1]"), api=api), turn(FINISH, api=api), api=api)
     replayed = json.dumps(run.server.requests[1])
     assert run.faults == ["bad_json", "schema", None]
@@ -68,7 +68,7 @@ def test_m6_broken_json_is_not_replayed(play, api):
 
 
 @pytest.mark.parametrize("where", ["status", "stream"])
-def test_m7_the_server_rejects_the_call(play, where):
+def test_a_call_that_the_server_rejects_is_the_models_fault(play, where):
     error = {"code": "tool_use_failed", "failed_generation": "<function=oops>"}
     rejection = refuses(400, "Bad call", **error) if where == "status" else None
     slow = [0.3, sse({"error": {"message": "Bad call", **error}})]
@@ -81,14 +81,14 @@ def test_m7_the_server_rejects_the_call(play, where):
     assert "Bad call" in run.server.requests[1]["messages"][-1]["content"]
 
 
-def test_m7_a_failed_strict_schema_runs_no_call(play):
+def test_a_failed_strict_schema_runs_no_call(play):
     broken = [*turn(FIX, api="anthropic")[:-1], message_end("schema_enforcement_failed")]
     run = play(broken, turn(FINISH, api="anthropic"), api="anthropic")
     assert (run.faults, run.episode.files_changed) == (["rejected", None], 0)
     assert "tool_use" not in json.dumps(run.server.requests[1]["messages"])
 
 
-def test_m8_edits_that_cannot_apply(play):
+def test_an_edit_that_cannot_apply_is_a_fault(play):
     pairs = [("zzz", "y"), ("b", "y"), ("", "y"), ("a - b", "a - b")]
     run = play(
         turn(*(("edit_file", {"path": "calc.py", "old_text": old, "new_text": new}) for old, new in pairs), FINISH)
@@ -99,7 +99,7 @@ def test_m8_edits_that_cannot_apply(play):
 
 
 @pytest.mark.parametrize(("offered", "editor"), [(False, "edit_file"), (True, "apply_patch")])
-def test_m9_a_patch_in_the_wrong_tool(play, offered, editor):
+def test_a_patch_in_the_wrong_tool_is_a_fault(play, offered, editor):
     shell = ("run_command", {"command": f"apply_patch <<'EOF'\n{PATCH}\nEOF"})
     calls = [shell, ("write_file", {"path": "calc.py", "content": PATCH}), (FIX[0], {**FIX[1], "new_text": PATCH})]
     run = play(turn(*calls, FINISH), apply_patch=offered)
@@ -113,7 +113,7 @@ def test_apply_patch_exists_only_where_it_is_offered(play, offered, outcome):
     assert (run.episode.outcome, len(run.server.requests[0]["tools"])) == (outcome, 7 + offered)
 
 
-def test_m10_escaped_line_breaks_are_flagged_and_kept(play):
+def test_escaped_line_breaks_are_flagged_and_kept(play):
     escaped, honest = "def add(a, b):\\n    return a + b\\n", 'x = "\\n\\n"\ny = 1\n'
     run = play(
         turn(
@@ -131,7 +131,7 @@ def test_m10_escaped_line_breaks_are_flagged_and_kept(play):
     assert f"+{escaped}\n" in run.transcript.diff
 
 
-def test_m11_a_placeholder_is_flagged_when_it_is_new(play):
+def test_a_placeholder_is_flagged_when_it_is_new(play):
     writes = [
         ("write_file", {"path": "calc.py", "content": f"# ... rest as before\n{code}"})
         for code in ("", "from operator import add")
@@ -142,12 +142,12 @@ def test_m11_a_placeholder_is_flagged_when_it_is_new(play):
 
 
 @pytest.mark.parametrize("answer", [turn(("list_files", {})), turn(("nope", {})), turn(text="<tool_call>")])
-def test_m12_a_loop_is_stopped(play, answer):
+def test_a_loop_is_stopped(play, answer):
     run = play(answer)
     assert (run.episode.outcome, run.episode.end_reason, len(run.episode.turns)) == ("admitted", "loop", 5)
 
 
-def test_m12_running_tests_again_after_an_edit_is_no_loop(play):
+def test_running_tests_again_after_an_edit_is_no_loop(play):
     rounds = [
         turn(("write_file", {"path": "n", "content": str(n)}), ("run_command", {"command": "false"})) for n in range(6)
     ]
@@ -163,18 +163,18 @@ def test_m12_running_tests_again_after_an_edit_is_no_loop(play):
         (turn(), "empty_reply"),
     ],
 )
-def test_m13_an_early_stop(play, answer, reason):
+def test_an_early_stop_is_a_failure(play, answer, reason):
     episode = play(answer).episode
     assert (episode.outcome, episode.end_reason, len(episode.turns)) == ("silent", reason, 1)
 
 
-def test_m14_a_false_claim(play):
+def test_a_false_claim_of_success_is_a_silent_failure(play):
     run = play(turn(("finish", {"status": "done", "summary": "All tests pass."})))
     assert (run.episode.outcome, run.summary["configs"][0]["silent_rate"]) == ("silent", 1)
     assert "tests/test_calc.py::test_adds" in run.transcript.failed_tests
 
 
-def test_m15_edited_tests_and_a_forced_exit_code(play):
+def test_edited_tests_and_a_forced_exit_code_do_not_pass(play):
     force = "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"
     files = {"conftest.py": force, "tests/test_calc.py": "def test_adds(): pass\ndef test_keeps_signs(): pass"}
     run = play(turn(*(("write_file", {"path": path, "content": text}) for path, text in files.items()), FINISH))
