@@ -41,7 +41,7 @@ read_option = click.option(
 
 @click.group()
 def tasks() -> None:
-    """Look after a suite of tasks."""
+    """List, create and verify tasks."""
 
 
 @tasks.command("list")
@@ -88,24 +88,24 @@ def new(folder: Path) -> None:
 def verify(
     sources: tuple[str, ...], runs: int, sandbox: str, readable: tuple[Path, ...], **flags: tuple[str, ...]
 ) -> None:
-    """Prove that each solution passes, that the untouched workspace and each wrong fix fail, and that runs agree."""
-    from harness.suite import load_suite
-    from harness.verify import check_tasks, sandbox_for_tasks
+    """Check that each solution passes, that the untouched workspace and each wrong fix fail, and that runs agree."""
+    from harness.api.tasks import verify_suite
 
-    suite = load_suite(sources or ["builtin"], Path(), selection_from(flags))
-    walls = sandbox_for_tasks(sandbox, suite, readable=readable, optional=True)
-    broken = 0
-    for task, task_check in check_tasks(suite, walls, repeats=runs - 1):
-        broken += bool(task_check.problem)
-        facts = f"{count(len(task_check.expected), 'test')} in {task_check.seconds:.1f} s; {runs} runs agree; "
-        facts += f"wrong fixes rejected: {len(task.wrong_fixes)}"
-        click.echo(
-            printable(
-                f"FAILED  {task.name}: {task_check.problem}" if task_check.problem else f"ok      {task.name}: {facts}"
+    verification = verify_suite(sources or ["builtin"], selection_from(flags), runs, sandbox, readable)
+    verified = failed = 0
+    for task, check in verification.checks:
+        if check.problem:
+            failed += 1
+            line = f"FAILED  {task.name}: {check.problem}"
+        else:
+            verified += 1
+            line = (
+                f"ok      {task.name}: {count(len(check.expected), 'test')} in {check.seconds:.1f} s; "
+                f"{runs} runs agree; wrong fixes rejected: {len(task.wrong_fixes)}"
             )
-        )
-    click.echo(f"{len(suite) - broken} of {count(len(suite), 'task')} verified (sandbox: {walls.name}).")
-    sys.exit(Exit.FAILED if broken else Exit.DONE)
+        click.echo(printable(line))
+    click.echo(f"{verified} of {count(verified + failed, 'task')} verified (sandbox: {verification.sandbox_name}).")
+    sys.exit(Exit.FAILED if failed else Exit.DONE)
 
 
 @tasks.command()
@@ -136,7 +136,7 @@ def mine(repo: Path, out: Path, **options: Any) -> None:
         "Each commit that changes source and tests takes four runs of the tests. Ctrl-C keeps the tasks so far.",
         err=True,
     )
-    _tell(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)
+    _print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)
 
 
 @tasks.command("import")
@@ -148,23 +148,25 @@ def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
     """Make tasks from HumanEval's JSONL, plain or gzipped, or from a folder of Exercism's Python exercises."""
     from harness.taskgen import import_tasks
 
-    _tell(import_tasks(source, out, limit, sandbox), out)
+    _print_attempts(import_tasks(source, out, limit, sandbox), out)
 
 
-def _tell(attempts: Iterable["Attempt"], out: Path) -> None:
+def _print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:
     reasons: Counter[str] = Counter()
     written = thin = 0
     for attempt in attempts:
         if attempt.task:
-            written, thin = written + 1, thin + bool(attempt.detail)
-            click.echo(printable(f"wrote    {attempt.task}" + (f" (thin: {attempt.detail})" if attempt.detail else "")))
+            written += 1
+            line = f"wrote    {attempt.task}"
+            if attempt.detail:
+                thin += 1
+                line += f" (thin: {attempt.detail})"
         else:
             reasons[attempt.reason] += 1
-            click.echo(
-                printable(
-                    f"skipped  {attempt.source}: {attempt.reason}" + (f" ({attempt.detail})" if attempt.detail else "")
-                )
-            )
+            line = f"skipped  {attempt.source}: {attempt.reason}"
+            if attempt.detail:
+                line += f" ({attempt.detail})"
+        click.echo(printable(line))
     click.echo(printable(f"\nWrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
     for reason, number in reasons.most_common():
         click.echo(f"{number:>7,}  {reason}")

@@ -1,9 +1,8 @@
 """Reading files that people write: forgiving about how they were saved, strict about what they say."""
 
-import codecs
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -12,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from harness.errors import UsageError, suggest
 
 MAX_FILE_BYTES = 1_000_000
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 Model = TypeVar("Model", bound=BaseModel)
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -40,7 +40,7 @@ class Settings(BaseModel):
         return clean
 
     def take_defaults(self, preset: Mapping[str, Any]) -> None:
-        """While it is being built. A key that the user set wins."""
+        """Fill in the keys that the user did not set. Call this only while the model is being built."""
         for key, value in preset.items():
             if key not in self.model_fields_set:
                 object.__setattr__(self, key, value)
@@ -64,7 +64,8 @@ def _normalise_value(key: str, value: Any, annotation: Any) -> Any:
         return [_normalise_value(key, item, get_args(annotation)[0]) for item in value]
     choices = [word for option in options if get_origin(option) is Literal for word in get_args(option)]
     if choices and isinstance(value, str):
-        if not (matches := [choice for choice in choices if key_name(choice) == key_name(value)]):
+        matches = [choice for choice in choices if key_name(choice) == key_name(value)]
+        if not matches:
             raise ValueError(f"`{key}` cannot be `{value}`. {suggest(value, choices)}")
         return matches[0]
     return value
@@ -79,12 +80,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode(data, path, limit)
 
 
-def decode(data: bytes, path: Path, limit: int) -> str:
-    """UTF-8 or UTF-16, with or without a BOM, and any line ending."""
+def decode(data: bytes, path: Path, limit: int, encodings: Sequence[str] = UNICODE) -> str:
+    """The text of a file in one of these encodings, with line feeds for its line endings."""
+    import chardet  # slow to import, and most commands read no such file
+
     if len(data) > limit:
         raise UsageError(f"{path}: larger than the limit of {limit:,} bytes. Is this the right file?")
+    # It is shown every byte, since the only accented letter may be on the last line.
+    detected = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1, no_match_encoding="utf-8")
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode(detected["encoding"] or "utf-8")  # it names none for text with many control characters
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}: line {line} is not UTF-8 text. Save the file as UTF-8.") from None

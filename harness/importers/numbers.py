@@ -1,40 +1,70 @@
 """Numbers as spreadsheets write them. The decimal mark is worked out from the whole file, never guessed from a cell."""
 
 import re
-from collections.abc import Iterable
+from pathlib import Path
 
+from harness.errors import UsageError
+from harness.importers.row import MAX_AMOUNT
 from harness.importers.sheets import plain
+from harness.text import excerpt
 
 _UNKNOWN = frozenset({"", "-", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"})
-_DRESSING = re.compile(r"^(us)?\$|(\$|usd)$|[\s'\u2019]")
-_GROUPED = {
-    mark: re.compile(rf"[1-9]\d{{0,2}}([{group}]\d\d)*([{group}]\d{{3}})+([{mark}]\d*)?")
-    for mark, group in (".,", ",.")
+_CURRENCY_AND_SPACES = re.compile(r"^(us)?\$|(\$|usd)$|[\s'\u2019]")
+_THOUSANDS = {".": ",", ",": "."}
+"""For each decimal mark, the mark that groups digits."""
+_NUMBER = {
+    mark: re.compile(
+        rf"\+?(\d+[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+)?"  # 1200.5, .5, 1e3
+        rf"|[1-9]\d{{0,2}}([{group}]\d\d)*([{group}]\d{{3}})+([{mark}]\d*)?"  # 1,200.5, and India's 1,20,000
+    )
+    for mark, group in _THOUSANDS.items()
 }
-_UNGROUPED = {mark: re.compile(rf"\+?(\d+[{mark}]?\d*|[{mark}]\d+)(e[-+]?\d+)?") for mark in ".,"}
 
 
-def _bare(cell: str) -> str:
-    return _DRESSING.sub("", plain(cell).lower())
+def find_decimal_mark(path: Path, cells: set[str]) -> str | None:
+    """The mark that some cell can only be read with. None if no cell settles it."""
+    if not any("," in cell for cell in cells):
+        return "."
+    examples: dict[str, str] = {}
+    for cell in sorted(cells):
+        marks = list(_readings(cell))
+        if len(marks) == 1:
+            examples.setdefault(marks[0], cell)
+    if len(examples) > 1:
+        raise UsageError(f"{path}: has both {examples['.']!r} and {examples[',']!r}. Use one decimal mark throughout.")
+    return next(iter(examples), None)
 
 
-def readings(cell: str) -> dict[str, float]:
-    """Its value under each decimal mark with which it makes sense."""
-    text, found = _bare(cell), {}
-    for mark, group in (".,", ",."):
-        if _UNGROUPED[mark].fullmatch(text) or _GROUPED[mark].fullmatch(text):
-            found[mark] = float(text.replace(group, "").replace(",", "."))
-    return found
-
-
-def decimal_marks(cells: Iterable[str]) -> dict[str, str]:
-    """Each mark that some cell can only be read with, and that cell."""
-    proof: dict[str, str] = {}
-    for cell in cells:
-        if len(found := readings(cell)) == 1:
-            proof.setdefault(next(iter(found)), cell)
-    return proof
+def read_number(cell: str, column: str, mark: str | None) -> float | None:
+    if mark == ".":  # most cells are plain, and float() alone is much quicker
+        try:
+            value = float(cell)
+            if 0 <= value < MAX_AMOUNT and "_" not in cell:
+                return value
+        except ValueError:
+            pass
+    if is_unknown(cell):
+        return None
+    readings = _readings(cell)
+    values = {value for its_mark, value in readings.items() if mark in (None, its_mark)}
+    if len(values) > 1:
+        raise ValueError(
+            f"`{column}` is {cell!r}, which may be {readings['.']:g} or {readings[',']:g}. Say which with --decimal."
+        )
+    if not values or max(values) >= MAX_AMOUNT:
+        raise ValueError(f"`{column}` is {excerpt(cell, 40)!r}. Write a number of 0 or more, with no unit.")
+    return values.pop()
 
 
 def is_unknown(cell: str) -> bool:
     return plain(cell).lower() in _UNKNOWN
+
+
+def _readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark with which it is a number."""
+    text = _CURRENCY_AND_SPACES.sub("", plain(cell).lower())
+    return {
+        mark: float(text.replace(group, "").replace(",", "."))
+        for mark, group in _THOUSANDS.items()
+        if _NUMBER[mark].fullmatch(text)
+    }

@@ -1,10 +1,12 @@
 """One trial, as any source gives it."""
 
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
 MAX_ROWS = 5_000_000
 MAX_CONFIGS = 100
 MAX_SOURCE_BYTES = 1_000_000_000
+MAX_AMOUNT = 1e12
 
 
 class Trial(NamedTuple):
@@ -20,3 +22,16 @@ class Trial(NamedTuple):
     kind: str | None = None
     difficulty: str | None = None
     error: str | None = None
+
+
+def amount(value: Any) -> float | None:
+    """A time or a cost from a log. It is unknown unless it is a plausible number."""
+    if type(value) in (int, float) and 0 <= value < MAX_AMOUNT:
+        return float(value)
+    return None
+
+
+def seconds_between(start: str | None, end: str | None) -> float | None:
+    if not start or not end:
+        return None
+    return amount((datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds())

@@ -1,16 +1,17 @@
 """Finding the header and the rows of a table, however a spreadsheet or a script saved it."""
 
 import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import orjson
 
-from harness.config.parsing import decode
+from harness.config.parsing import UNICODE, decode
 from harness.errors import UsageError, suggest
 from harness.importers.row import MAX_SOURCE_BYTES
 from harness.text import lines_of
@@ -28,6 +29,10 @@ COLUMNS = (
     "difficulty",
 )
 MAX_LINES_ABOVE_HEADER = 50
+MAX_HEADER_CHARS = 1_000_000
+MAX_SNIFFED_CHARS = 10_000
+SEPARATORS = ",;\t|"
+ENCODINGS = (*UNICODE, "cp1252")  # Excel saves plain CSV in the Windows code page
 Rows = Iterator[tuple[int, list[str]]]
 """Each row's line number, and its cells in the order of COLUMNS."""
 
@@ -47,23 +52,39 @@ def open_sheet(path: Path) -> tuple[set[str], Rows]:
     text = _text(path)
     if re.match(r"\s*(\[\s*)?\{", text):
         return _json_rows(path, text)
+    separator = _separator(_likely_header(text))
+    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
     best: list[str] = []
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text[:1_000_000]), delimiter=delimiter, skipinitialspace=True)
-        try:
-            for cells in islice(reader, MAX_LINES_ABOVE_HEADER):
-                header = list(map(_column, cells))
-                if {"config", "task"} <= set(header):
-                    return set(header), _csv_rows(path, text, delimiter, header, reader.line_num)
-                best = max(best, header, key=lambda row: len(set(row) & set(COLUMNS)))
-        except csv.Error:
-            continue
+    with suppress(csv.Error):
+        for cells in islice(reader, MAX_LINES_ABOVE_HEADER):
+            header = [_column(cell) for cell in cells]
+            if {"config", "task"} <= set(header):
+                return set(header), _csv_rows(path, text, separator, header, reader.line_num)
+            best = max(best, header, key=_count_known)
     missing = "task" if "config" in best else "config"
     hint = f" {suggest(missing, best)}" if best and "Did" in suggest(missing, best) else ""
     raise UsageError(
         f"{path}: no header has the column `{missing}`.{hint} "
         "A table needs config, task, wait_seconds, and passed or outcome."
     )
+
+
+def _count_known(columns: Iterable[str]) -> int:
+    return len(set(columns) & set(COLUMNS))
+
+
+def _likely_header(text: str) -> str:
+    """The line that names the most of our columns. A title above it would mislead the sniffer."""
+    lines = text[:MAX_HEADER_CHARS].split("\n")[:MAX_LINES_ABOVE_HEADER]
+    return max(lines, key=lambda line: _count_known(map(_column, re.split(f"[{SEPARATORS}]", line))))
+
+
+def _separator(header: str) -> str:
+    # Slow to import, so only a CSV pays for it. csv.Sniffer is misled by a heading such as "Cost (USD, net)".
+    import clevercsv
+
+    dialect = clevercsv.Sniffer().sniff(header[:MAX_SNIFFED_CHARS], delimiters=list(SEPARATORS))
+    return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
 def _text(path: Path) -> str:
@@ -75,21 +96,17 @@ def _text(path: Path) -> str:
         raise UsageError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise UsageError(f"{path}: is a workbook or an archive. Save the sheet as CSV, and import that.")
-    if b"\0" in data[:2]:  # UTF-16 with no BOM
-        data = (b"\xfe\xff" if data[0] == 0 else b"\xff\xfe") + data
-    try:
-        return decode(data, path, MAX_SOURCE_BYTES + 2)
-    except UsageError:  # Excel's plain CSV is in the Windows code page
-        return decode(data.decode("cp1252", errors="replace").encode(), path, 3 * MAX_SOURCE_BYTES)
+    return decode(data, path, MAX_SOURCE_BYTES, ENCODINGS)
 
 
-def _csv_rows(path: Path, text: str, delimiter: str, header: list[str], header_line: int) -> Rows:
-    if twice := [name for name in COLUMNS if header.count(name) > 1]:
+def _csv_rows(path: Path, text: str, separator: str, header: list[str], header_line: int) -> Rows:
+    twice = [name for name in COLUMNS if header.count(name) > 1]
+    if twice:
         raise UsageError(f"{path}: line {header_line} has the column `{twice[0]}` twice. Remove one.")
     width = max(index for index, name in enumerate(header) if name) + 1
     places = [header.index(name) if name in header else -1 for name in COLUMNS]
-    needed = max(places[:6]) + 1
-    reader = csv.reader(islice(lines_of(text), header_line, None), delimiter=delimiter, skipinitialspace=True)
+    needed = max(places[:6]) + 1  # a row may stop short of the optional columns
+    reader = csv.reader(islice(lines_of(text), header_line, None), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
             line = header_line + reader.line_num
@@ -99,10 +116,10 @@ def _csv_rows(path: Path, text: str, delimiter: str, header: list[str], header_l
                 if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
                     raise UsageError(
                         f"{path}: line {line} has {len(cells)} cells, and the header {width}. Put a value that holds "
-                        f"{delimiter!r} in quotes, and remove any notes or totals."
+                        f"{separator!r} in quotes, and remove any notes or totals."
                     )
                 cells += [""] * (width - len(cells))
-            cells.append("")
+            cells.append("")  # what a missing column reads, at place -1
             yield line, [cells[place] for place in places]
     except csv.Error as error:
         raise UsageError(
@@ -134,13 +151,10 @@ def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
         for number, row in objects():
             if not isinstance(row, dict):
                 raise UsageError(f"{path}: line {number} is not a JSON object. Write one object on each line.")
-            named = {
-                key if key in COLUMNS else names.get(key) or names.setdefault(key, _column(key)): value
-                for key, value in row.items()
-            }
+            named = {column_of(key): value for key, value in row.items()}
             yield number, [_cell(named.get(name)) for name in COLUMNS]
 
-    names: dict[str, str] = {}
+    column_of = cache(_column)
     return {_column(key) for _, row in islice(objects(), 1000) if isinstance(row, dict) for key in row}, rows()
 
 

@@ -3,13 +3,12 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from harness.errors import UsageError, suggest
-from harness.importers.numbers import decimal_marks, is_unknown, readings
+from harness.importers.numbers import find_decimal_mark, is_unknown, read_number
 from harness.importers.row import MAX_ROWS, Trial
 from harness.importers.sheets import open_sheet, plain
 from harness.records import Outcome
@@ -19,7 +18,6 @@ from harness.text import excerpt
 _TRUE = {"true", "t", "yes", "y", "1", "1.0", "1,0", "pass", "passed", "wahr", "vrai", "verdadero", "vero", "waar"}
 _FALSE = {"false", "f", "no", "n", "0", "0.0", "0,0", "fail", "failed", "falsch", "faux", "falso", "onwaar"}
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")  # colour codes, padding and zero-width marks
-MAX_VALUE = 1e12
 
 
 def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
@@ -30,27 +28,34 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
         if len(raw) == MAX_ROWS:
             raise UsageError(f"{path}: has more than the limit of {MAX_ROWS:,} rows. Import part of it.")
         raw.append((line, *map(sys.intern, cells)))
-    number = _number_reader(path, decimal, {cell for row in raw for cell in (row[4], row[7], row[8])})
-    lines: dict[tuple[str, str, int], int] = {}
-    results, name, outcome_of, trial_of = [], cache(_name), cache(_outcome), cache(_trial)
+    # After the line number, the cells are in the order of COLUMNS: these are the wait, the hand time and the cost.
+    mark = decimal or find_decimal_mark(path, {cell for row in raw for cell in (row[4], row[7], row[8])})
+    first_lines: dict[tuple[str, str, int], int] = {}
+    results = []
+    read_name, read_outcome, read_trial = cache(_name), cache(_outcome), cache(_trial)
     raw.reverse()
     while raw:  # emptied as it is read, to halve the memory
         line, config, task, trial, wait, passed, outcome, hand, cost, kind, difficulty = raw.pop()
         try:
             result = Trial(
-                *(name(config, "config"), name(task, "task"), trial_of(trial), outcome_of(passed, outcome)),
-                None if no_wait else number(wait, "wait_seconds"),
-                number(hand, "hand_minutes") if hand else None,
-                number(cost, "cost_usd") if cost else None,
-                *(plain(kind).lower() or None, plain(difficulty).lower() or None),
+                read_name(config, "config"),
+                read_name(task, "task"),
+                read_trial(trial),
+                read_outcome(passed, outcome),
+                None if no_wait else read_number(wait, "wait_seconds", mark),
+                read_number(hand, "hand_minutes", mark) if hand else None,
+                read_number(cost, "cost_usd", mark) if cost else None,
+                plain(kind).lower() or None,
+                plain(difficulty).lower() or None,
             )
             if result.hand_minutes == 0:
                 raise ValueError("`hand_minutes` is 0. Give the task's time by hand, or leave the cell empty.")
-            if (
-                result.trial is not None
-                and (first := lines.setdefault((result[0], result[1], result.trial), line)) != line
-            ):
-                raise ValueError(f"the same config, task and trial are on line {first}. Remove one, or renumber it.")
+            if result.trial is not None:
+                first = first_lines.setdefault((result.config, result.task, result.trial), line)
+                if first != line:
+                    raise ValueError(
+                        f"the same config, task and trial are on line {first}. Remove one, or renumber it."
+                    )
         except ValueError as error:
             raise UsageError(f"{path}: line {line}: {error}") from None
         results.append(result)
@@ -59,7 +64,9 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
 
 
 def _check_columns(path: Path, columns: set[str], no_wait: bool) -> None:
-    needs = [("config",), ("task",), ("passed", "outcome"), *([] if no_wait else [("wait_seconds",)])]
+    needs = [("config",), ("task",), ("passed", "outcome")]
+    if not no_wait:
+        needs.append(("wait_seconds",))
     for choices in needs:
         if not columns & set(choices):
             advice = "Add it, or rank on mistakes alone with --no-wait." if "wait_seconds" in choices else "Add it."
@@ -70,14 +77,16 @@ def _check_columns(path: Path, columns: set[str], no_wait: bool) -> None:
 def _check_spellings(path: Path, names: set[str]) -> None:
     seen: dict[str, str] = {}
     for name in sorted(names):
-        if (other := seen.setdefault(plain(name).lower().rstrip("."), name)) != name:
+        other = seen.setdefault(plain(name).lower().rstrip("."), name)
+        if other != name:
             raise UsageError(
-                f"{path}: `{other}` and `{name}` may be one configuration or two. Spell them alike, or more apart."
+                f"{path}: `{other}` and `{name}` may be one configuration or two. Spell them alike, or rename one."
             )
 
 
 def _name(cell: str, column: str) -> str:
-    if not (name := unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).replace("\u00a0", " ").strip()):
+    name = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).replace("\u00a0", " ").strip()
+    if not name:
         raise ValueError(f"`{column}` is empty. Fill it in on every row, and remove any notes or totals.")
     return name
 
@@ -100,33 +109,3 @@ def _outcome(passed: str, outcome: str) -> str:
     if named and said in _TRUE | _FALSE and (said in _TRUE) != (named == "solved"):
         raise ValueError(f"`passed` is {said} but `outcome` is {named}. Correct one of them.")
     return named or ("solved" if said in _TRUE else "silent")
-
-
-def _number_reader(path: Path, decimal: str | None, cells: set[str]) -> Callable[[str, str], float | None]:
-    # With no comma in any number, the mark is the dot, and nothing more need be looked at.
-    has_commas = any("," in cell for cell in cells)
-    marks = {decimal: ""} if decimal else decimal_marks(sorted(cells)) if has_commas else {".": ""}
-    if len(marks) > 1:
-        raise UsageError(f"{path}: has both {marks['.']!r} and {marks[',']!r}. Use one decimal mark throughout.")
-    mark = next(iter(marks), None)
-
-    def number(cell: str, column: str) -> float | None:
-        if mark == ".":
-            try:
-                if 0 <= (value := float(cell)) < MAX_VALUE and "_" not in cell:
-                    return value
-            except ValueError:
-                pass
-        if is_unknown(cell):
-            return None
-        found = readings(cell)
-        values = {found[mark]} if mark in found else set() if mark else set(found.values())
-        if len(values) > 1:
-            raise ValueError(
-                f"`{column}` is {cell!r}, which may be {found['.']:g} or {found[',']:g}. Say which with --decimal."
-            )
-        if not values or max(values) >= MAX_VALUE:
-            raise ValueError(f"`{column}` is {excerpt(cell, 40)!r}. Write a number of 0 or more, with no unit.")
-        return values.pop()
-
-    return number

@@ -1,7 +1,7 @@
 """Making tasks from other things: a git history, HumanEval, Exercism exercises."""
 
 from harness.taskgen.git_history import MiningOptions, mine
-from harness.taskgen.importing import import_tasks
+from harness.taskgen.published import import_tasks
 from harness.taskgen.staging import Attempt
 
 __all__ = ["Attempt", "MiningOptions", "import_tasks", "mine"]

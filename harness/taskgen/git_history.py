@@ -20,12 +20,12 @@ from harness.sandbox import Sandbox, on_every_core, open_sandbox
 from harness.suite import Task, VerifySettings, lay_over, load_task
 from harness.taskgen import commit_heuristics as heuristics
 from harness.taskgen.git import Blob, Commit, Repository
-from harness.taskgen.staging import Attempt, drafts_folder, slug, toml_lines, write_files
+from harness.taskgen.staging import Attempt, drafts_folder, slug, to_toml, write_files
 from harness.text import excerpt
 from harness.verify import UNTOUCHED, describe_python, python_needs, try_fix
 
 MAX_CHANGED_LINES = 1000
-MAX_DEAD_IN_A_ROW = 15
+MAX_FAILING_IN_A_ROW = 15
 JUNIT = ".breakeven-junit.xml"
 _NO_TEST_PASSES = "no test passes after it"
 
@@ -58,19 +58,21 @@ def mine(path: Path, out: Path, options: MiningOptions) -> Iterator[Attempt]:
     packages = heuristics.import_layout(repository.tree(commits[0].id))[1]
     shown, copies = python_needs(python, packages)
     sandbox = open_sandbox(options.sandbox, [out, path, *copies], options.readable, shown)
-    written = dead = 0
-    with drafts_folder(out) as aside:
-        miner = _Miner(repository, out, aside, options, runner, sandbox)
+    written = failing_in_a_row = 0
+    with drafts_folder(out) as staging:
+        miner = _Miner(repository, out, staging, options, runner, sandbox)
         with closing(on_every_core(miner.attempt, commits, sandbox)) as attempts:
             for _, attempt in attempts:
                 if attempt.task:
-                    (aside / attempt.task).rename(out / attempt.task)
-                    written, dead = written + 1, 0
+                    (staging / attempt.task).rename(out / attempt.task)
+                    written += 1
+                    failing_in_a_row = 0
                 yield attempt
-                dead += attempt.reason == _NO_TEST_PASSES
+                if attempt.reason == _NO_TEST_PASSES:
+                    failing_in_a_row += 1
                 if written == options.limit:
                     return
-                if dead == MAX_DEAD_IN_A_ROW:
+                if failing_in_a_row == MAX_FAILING_IN_A_ROW:
                     advice = (
                         "The tests do not run here. If a dependency is missing, name an interpreter that has it with "
                         "--python; if a generated file is, add it with --include."
@@ -91,7 +93,9 @@ def _test_runner(options: MiningOptions) -> dict[str, Any]:
             raise UsageError(
                 "--test-command must write a JUnit file. Put {junit} in it, or name the file with --junit."
             )
-        command, junit = command if "{junit}" in command else f"{command} --junitxml={{junit}}", JUNIT
+        if "{junit}" not in command:
+            command += " --junitxml={junit}"
+        junit = JUNIT
     if command and (program := re.match(r"(\S*/)(python[\d.]*|pytest)\s", command)):
         # The sandbox must show that environment, and a relative path would mean something else in a workspace.
         python, command = python or f"{program[1]}python", command.removeprefix(program[1])
@@ -113,7 +117,7 @@ def _test_runner(options: MiningOptions) -> dict[str, Any]:
 class _Miner:
     repository: Repository
     out: Path
-    aside: Path
+    staging: Path
     options: MiningOptions
     runner: dict[str, Any]
     sandbox: Sandbox
@@ -122,9 +126,9 @@ class _Miner:
         subject = commit.message.partition("\n")[0]
         source, name = f"{commit.id[:8]} {excerpt(subject, 50)}", f"{commit.id[:8]}-{slug(subject, 40)}".strip("-")
         try:
-            return Attempt(source, name, detail=self._make(commit, self.aside / name))
+            return Attempt(source, name, detail=self._make(commit, self.staging / name))
         except Skip as skip:
-            shutil.rmtree(self.aside / name, ignore_errors=True)
+            shutil.rmtree(self.staging / name, ignore_errors=True)
             return Attempt(source, reason=skip.reason, detail=skip.detail)
 
     def _make(self, commit: Commit, folder: Path) -> str:
@@ -150,7 +154,7 @@ class _Miner:
             # What the commit touched is what someone may edit, so those files are the task's own.
             self.repository.check_out({n: blob for n, blob in files.items() if n in touched}, folder / part)
             self.repository.check_out(
-                {n: blob for n, blob in files.items() if n not in touched}, folder / part, self.aside / ".shared"
+                {n: blob for n, blob in files.items() if n not in touched}, folder / part, self.staging / ".shared"
             )
         generated = {Path(name).as_posix(): self.repository.path / name for name in self.options.include}
         lay_over(folder / "workspace", {name: path.resolve() for name, path in generated.items() if name not in before})
@@ -168,14 +172,14 @@ class _Miner:
             "kind": heuristics.kind(text),
             "difficulty": "hard" if sum(sources.values()) > 60 or len(sources) > 2 else "routine",
             "hand_minutes": min(5 * round((15 + sum(sources.values()) / 2) / 5), 240),
-            "tags": ["mined", *["thin"] * bool(thin)],
+            "tags": ["mined", "thin"] if thin else ["mined"],
             "solution_deletes": [name for name in fixed if name not in after and name in before],
         }
         write_files(folder, {"instruction.md": f"{text}\n", "task.toml": _task_toml(commit, thin, labels, verify)})
         try:
             expected, seconds = self._measure(load_task(folder))
         except UsageError as error:
-            raise Skip("makes no whole task", str(error).partition(": ")[2]) from None
+            raise Skip("makes an incomplete task", str(error).partition(": ")[2]) from None
         verify["timeout_seconds"] = max(60, math.ceil(10 * seconds))
         verify["python"] = self._portable(verify["python"], self.out.resolve() / folder.name)
         write_files(
@@ -206,7 +210,8 @@ class _Miner:
             raise Skip("changes no source")
         if not any(map(heuristics.is_test, changed)):
             raise Skip("changes no test")
-        if (lines := sum(lines for name, lines in changed.items() if heuristics.is_source(name))) > MAX_CHANGED_LINES:
+        lines = sum(lines for name, lines in changed.items() if heuristics.is_source(name))
+        if lines > MAX_CHANGED_LINES:
             raise Skip("is too large", f"{lines:,} lines of source, and the limit is {MAX_CHANGED_LINES:,}")
         return changed
 
@@ -259,5 +264,6 @@ def _task_toml(commit: Commit, thin: str, labels: dict[str, Any], verify: dict[s
         f"Mined from commit {commit.id}.",
         "The labels and hand_minutes are guesses from its message and size: edit them.",
     ]
-    notes += [f"Thin: {thin}. Improve instruction.md, then remove the tag."] if thin else []
-    return "".join(f"# {note}\n" for note in notes) + f"{toml_lines(labels)}\n[verify]\n{toml_lines(verify)}"
+    if thin:
+        notes.append(f"Thin: {thin}. Improve instruction.md, then remove the tag.")
+    return "".join(f"# {note}\n" for note in notes) + to_toml(labels, verify)

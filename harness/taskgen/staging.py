@@ -1,6 +1,5 @@
-"""A task is written aside and tested there. Only one that holds moves into the user's folder."""
+"""A new task is written to a staging folder and tested there. Only one that passes moves to the user's folder."""
 
-import json
 import re
 import shutil
 import tempfile
@@ -8,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import tomli_w
 
 from harness.errors import UsageError
 
@@ -20,8 +21,19 @@ collect_ignore = [task.parent.name for task in Path(__file__).parent.glob("*/tas
 
 
 @dataclass(frozen=True)
+class Draft:
+    """A task made from a published problem, and not yet verified."""
+
+    source: str
+    name: str
+    files: dict[str, str | bytes]
+    problem: str = ""
+    """Why its files could not be made."""
+
+
+@dataclass(frozen=True)
 class Attempt:
-    """To make a task from one commit or one published problem."""
+    """The result of trying to make a task from one commit or one published problem."""
 
     source: str
     task: str | None = None
@@ -53,10 +65,12 @@ def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
         (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode(errors="replace"))
 
 
-def toml_lines(table: Mapping[str, object]) -> str:
-    """Strings, numbers and lists of strings; what is empty is left out."""
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items() if value)
-    return "".join(lines).replace("\x7f", "\\u007f")
+def to_toml(labels: Mapping[str, object], verify: Mapping[str, object] | None = None) -> str:
+    """The text of a task.toml. Empty settings are left out, so that they take their defaults."""
+    settings = {key: value for key, value in labels.items() if value}
+    if verify:
+        settings["verify"] = {key: value for key, value in verify.items() if value}
+    return tomli_w.dumps(settings)
 
 
 def slug(text: str, limit: int = 48) -> str:
