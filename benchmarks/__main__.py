@@ -85,7 +85,7 @@ class Bench:
             f"{1000 * ttft:.1f}",
             f"{rates[9]:.2%}",
             f"{rates[18]:.2%}",
-            "yes" * bool(measured.warnings),
+            "yes" if measured.warnings else "",
         ]
 
     def overhead(self) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""How long `history` takes on a year of nights, beside judging one night.
+"""How long `history` takes on a year of nights, beside ranking one night.
 
     uv run python benchmarks/history_speed.py RUN_DIR
 

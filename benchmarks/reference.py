@@ -44,7 +44,8 @@ def frames(api: str, model: str, turn: int) -> tuple[bytes, list[bytes]]:
     parts = [b""]
     answer = Answer(step(model, turn), PLACEHOLDER, model, 100 + turn, None)
     for is_token, event in ENCODERS["responses" if api == "websocket" else api](answer):
-        parts += [b""] * is_token
+        if is_token:
+            parts.append(b"")
         parts[-1] += frame(api, event.get("type"), orjson.dumps(event))
     if api == "chat/completions":
         parts[-1] += frame(api, None, b"[DONE]")

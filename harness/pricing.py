@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from harness.config import Config, EndpointConfig, Prices, same_tier
-from harness.records import Request, Usage
+from harness.records import Episode, Request, Usage
 
 
 class PriceList:
@@ -73,11 +73,15 @@ class Repricing:
     def __init__(self, config: Config, names: list[str]) -> None:
         self._prices = {name: PriceList(config.configs[name]) for name in names if name in config.configs}
 
-    def correct(self, request: Request, config: str) -> bool:
-        """Returns whether it applied."""
+    def reprice_request(self, request: Request, config: str) -> None:
         if prices := self._prices.get(request.by or config):
             request.cost_usd = prices.cost(request, request.served_tier, request.started_at)
-        return prices is not None
+
+    def reprice_episode(self, episode: Episode) -> None:
+        if any((request.by or episode.config) in self._prices for request in episode.requests):
+            for request in episode.requests:
+                self.reprice_request(request, episode.config)
+            episode.add_up_cost()
 
 
 def _own_price(usage: Usage, prices: Prices) -> float:

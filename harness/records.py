@@ -1,4 +1,4 @@
-"""What happened in a run. No assumption about the user is in here, so a stored run can be judged again."""
+"""What happened in a run. No assumption about the user is in here, so a stored run can be ranked again."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -70,7 +70,7 @@ class ToolCall(BaseModel):
     detail: str | None = None
     """The start of what the model was told about the fault."""
     flags: list[str] = []
-    """Signs of a mistake that only the hidden tests can judge."""
+    """Signs of a mistake that only the hidden tests can confirm."""
     seconds: Amount = 0
 
 

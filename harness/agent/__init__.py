@@ -1,4 +1,4 @@
-"""One episode: a model works one task until it stops, and the hidden tests judge the result."""
+"""One episode: a model works one task until it stops, and the hidden tests decide the outcome."""
 
 from harness.agent.episode import Finished, Job, run_episode
 from harness.agent.prompts import agent_hash

@@ -35,7 +35,7 @@ class Job:
 class Finished:
     episode: Episode
     transcript: Transcript
-    is_hopeless: bool
+    is_permanent: bool
     """It ended in an error that every later episode of its configuration would meet."""
 
 
@@ -63,10 +63,10 @@ async def run_episode(
     if error:
         text = str(error) if isinstance(error, EndpointError) else f"{type(error).__name__}: {error}"
         for endpoint in endpoints.values():
-            text = endpoint.hide_secrets(text)
+            text = endpoint.recorder.hide_secrets(text)
         episode.error = excerpt(well_formed(text), 1000)
-    hopeless = isinstance(error, EndpointError) and router.last_endpoint and router.last_endpoint.is_hopeless(error)
-    return Finished(episode, transcript, bool(hopeless))
+    permanent = isinstance(error, EndpointError) and router.last_endpoint and router.last_endpoint.is_permanent(error)
+    return Finished(episode, transcript, bool(permanent))
 
 
 def _verify(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes, TestRun]:

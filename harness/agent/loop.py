@@ -37,7 +37,7 @@ class Trajectory:
 
 @dataclass
 class Agent:
-    """One model's conversation. Others may write to the same log, before it or in the middle of one of its turns."""
+    """One model's conversation. Others may add to the trajectory, before it or in the middle of a turn."""
 
     _session: Session
     _toolbox: Toolbox
@@ -62,7 +62,8 @@ class Agent:
             self._record_reply(reply)
             if reply.stop in _FINAL_STOPS:
                 return _FINAL_STOPS[reply.stop]
-            if ending := await self._run_calls(reply.calls) if reply.calls else self._answer_text(reply):
+            ending = await self._run_calls(reply.calls) if reply.calls else self._answer_text(reply)
+            if ending:
                 return ending
         return limit
 

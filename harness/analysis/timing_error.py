@@ -46,7 +46,7 @@ class Lag(NamedTuple):
         return self.rated_seconds / self.stream_seconds if self.stream_seconds else 0
 
     def safe_concurrency(self, concurrency: int) -> int | None:
-        """None if the present one is. Lag grows at least in step with the streams; a fifth is kept in hand."""
+        """None if the present one is. Lag grows at least in step with the streams; the 0.8 leaves a margin."""
         return max(int(0.8 * concurrency / self.excess), 1) if self.excess > 1 else None
 
 

@@ -29,7 +29,7 @@ class Display(Progress):
             *columns,
             console=self._console,
             transient=True,
-            refresh_per_second=2,  # drawing takes time from the stopwatch
+            refresh_per_second=2,  # drawing delays the stamping of streams
         )
         self._task = self._bar.add_task("", tally="")
         self._outcomes: Counter[str] = Counter()

@@ -15,7 +15,7 @@ from harness.cli.output import exit_code, show
 @settings_option("KEY=VALUE", "Replace a [user] value.")
 @transcripts_option
 def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], transcripts: bool) -> None:
-    """Judge stored runs again, under other [user] values. Several are merged into one."""
+    """Rank stored runs again, under other [user] values. Several are merged into one."""
     from harness.api.reporting import report_stored_runs
 
     summary, out = report_stored_runs(folders, out, parse_settings(settings), transcripts)

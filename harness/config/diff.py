@@ -1,4 +1,4 @@
-"""Whether two sittings measure the same thing, and if not, what differs."""
+"""Whether two runs are comparable, and if not, what differs."""
 
 from collections.abc import Iterator, Set
 from typing import Any
@@ -8,12 +8,12 @@ from harness.records import RunInfo
 
 _PRICES = {"prices", "standard_prices", "price_provider"}
 _MOCK_PRICES = {"input_price", "output_price"}
-# These change whether an episode ends in an error, or how it is judged, but not what a finished one shows.
+# These change whether an episode ends in an error, or how it is scored, but not what a finished one shows.
 _FREE_SETTINGS = {
     *("same_model_as", "api_key_env", "headers_env", "concurrency", "requests_per_minute"),
     *("max_retries", "max_retry_wait_seconds", "connect_seconds", "stall_seconds"),
 }
-_BINDING_LIMITS = ("max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")
+_EPISODE_LIMITS = ("max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")
 
 
 def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) -> Iterator[str]:
@@ -34,7 +34,7 @@ def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) 
 
 
 def changed_limits(was: Config, now: Config) -> Iterator[str]:
-    for key in _BINDING_LIMITS:
+    for key in _EPISODE_LIMITS:
         if (before := getattr(was.run, key)) != (after := getattr(now.run, key)):
             yield f"`{key}` was {before:g} and is now {after:g}"
 
@@ -44,8 +44,8 @@ def changed_settings(was: Config, now: Config, configs: Set[str]) -> Iterator[st
         if name not in now.configs:
             yield f"configuration `{name}` is gone"
             continue
-        settings = _binding(now.configs[name])
-        for key, before in _binding(was.configs[name]).items():
+        settings = _measured_settings(now.configs[name])
+        for key, before in _measured_settings(was.configs[name]).items():
             if before != (after := settings[key]):
                 is_short = all(len(repr(value)) < 60 for value in (before, after))
                 yield f"`{key}` of `{name}` " + (f"was {before!r} and is now {after!r}" if is_short else "has changed")
@@ -56,7 +56,7 @@ def changed_prices(was: Config, now: Config) -> list[str]:
     return [name for name, old in was.configs.items() if _prices(old) != _prices(now.configs.get(name, old))]
 
 
-def _binding(endpoint: EndpointConfig) -> dict[str, Any]:
+def _measured_settings(endpoint: EndpointConfig) -> dict[str, Any]:
     mock = endpoint.mock and endpoint.mock.model_dump(exclude=_MOCK_PRICES)
     return {**endpoint.model_dump(exclude=_FREE_SETTINGS | _PRICES), "mock": mock}
 

@@ -129,7 +129,7 @@ class Config(Settings):
         return self.run.baseline or next(iter(self.configs))
 
     def with_share(self, share: float) -> Self:
-        """For one of several processes, which must keep to the budgets and the caps together."""
+        """For one of several processes, which share the budgets and the caps."""
 
         def part(whole: float | None) -> float | None:
             return whole and whole * share

@@ -1,4 +1,4 @@
-"""Whose fault a refusal is, and whether to try again."""
+"""Classifying a server's error: whose fault it is, and whether to try again."""
 
 import re
 import time

@@ -11,9 +11,9 @@ from harness.suite import load_task
 
 
 async def main() -> None:
-    orders = json.loads(sys.stdin.readline())
-    profiles = {name: MockProfile(**values) for name, values in orders["profiles"].items()}
-    mock = Mock(profiles, [load_task(Path(folder)) for folder in orders["tasks"]])
+    settings = json.loads(sys.stdin.readline())
+    profiles = {name: MockProfile(**values) for name, values in settings["profiles"].items()}
+    mock = Mock(profiles, [load_task(Path(folder)) for folder in settings["tasks"]])
     async with serving(mock, "127.0.0.1", 0) as url:
         print(url, flush=True)
         await asyncio.to_thread(sys.stdin.read)

@@ -10,7 +10,7 @@ CHARS_A_TOKEN = 4
 
 Json = dict[str, Any]
 Events = Iterator[tuple[bool, Json]]
-"""Each event, after whether it is a token."""
+"""`(is_token, event)` pairs."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,8 @@ def messages(answer: Answer) -> Events:
             yield True, {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": piece}}
         yield False, {"type": "content_block_stop", "index": 0}
     for number, call_id, name, arguments in answer.calls():
-        index, block = number + bool(answer.step.text), {"type": "tool_use", "id": call_id, "name": name, "input": {}}
+        index = number + 1 if answer.step.text else number
+        block = {"type": "tool_use", "id": call_id, "name": name, "input": {}}
         yield True, {"type": "content_block_start", "index": index, "content_block": block}
         for piece in pieces(arguments):
             delta = {"type": "input_json_delta", "partial_json": piece}

@@ -1,4 +1,4 @@
-"""Running the mock in a process of its own, so that its work never delays the client's stopwatch."""
+"""Running the mock in a process of its own, so that its work never delays the client's timestamps."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def seed_headers(seed: int, config: str, task: str, trial: int) -> dict[str, str
 @contextmanager
 def running_mock(profiles: Mapping[str, MockProfile], tasks: Iterable[Path]) -> Iterator[str]:
     """Yields the server's address, which ends in /v1."""
-    orders = {
+    settings = {
         "profiles": {name: profile.model_dump(mode="json") for name, profile in profiles.items()},
         "tasks": [str(folder) for folder in tasks],
     }
@@ -42,7 +42,7 @@ def running_mock(profiles: Mapping[str, MockProfile], tasks: Iterable[Path]) -> 
     ) as process:
         assert process.stdin and process.stdout
         try:
-            print(json.dumps(orders), file=process.stdin, flush=True)
+            print(json.dumps(settings), file=process.stdin, flush=True)
             if not (url := process.stdout.readline().strip()):
                 raise BreakevenError("The simulated endpoints did not start. Check that 127.0.0.1 can be listened on.")
             yield url

@@ -51,7 +51,9 @@ class Model:
         gives_up = not solves and rng.random() < profile.give_up_share
         fix = "" if solves or gives_up else rng.choice(list(self._task.wrong_fixes) or [None])
         delegates = situation in ("has_helper", "helper_failed") and not hard
-        plan = [_LOOK, *[_step("This is routine.", ("delegate", {"task": self._task.instruction}))] * delegates]
+        plan = [_LOOK]
+        if delegates:
+            plan.append(_step("This is routine.", ("delegate", {"task": self._task.instruction})))
         if delegates and situation == "has_helper":
             plan += [self._check(), _DONE]
         elif gives_up:

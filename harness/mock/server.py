@@ -1,4 +1,4 @@
-"""The mock's face on the network: three streaming APIs and the Responses WebSocket, paced in real time."""
+"""The mock's server: three streaming APIs and the Responses WebSocket, paced in real time."""
 
 import contextlib
 import time
@@ -67,7 +67,9 @@ class Mock:
                     with _reading():
                         body = _continued(orjson.loads(message.data), held)
                         answer, profile = self._responder.answer(body, request.headers.get(SEED_HEADER))
-                    received, is_first = received + is_first * profile.handshake_seconds, False
+                    if is_first:
+                        received += profile.handshake_seconds
+                        is_first = False
                     await self._refuse_if_rejected("responses", answer, received)
                 except Refusal as refusal:
                     await socket.send_json({**refusal.event, "status": refusal.status})

@@ -128,7 +128,7 @@ def _markdown(result: GateResult, checks: list[Check], summary: Summary) -> str:
         render_table(_table(notable, summary)) if notable else "",
         *([render_table(ranking(summary).without_unknown_columns()), escape(summary.verdict)] if summary.tasks else []),
         "\n".join(f"- {escape(excerpt(line))}" for line in [*result.notes, *summary.warnings][:MAX_ROWS]),
-        escape(f"The run's known costs come to {dollars(sum(costs))}{', simulated' * summary.simulated}.")
+        escape(f"The run's known costs come to {dollars(sum(costs))}{', simulated' if summary.simulated else ''}.")
         if costs
         else "",
         "<details><summary>The checks that passed, and what they could have missed</summary>",

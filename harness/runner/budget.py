@@ -1,4 +1,4 @@
-"""A run's budgets and its time limit. They are kept by looking ahead, so that no paid work has to be cut."""
+"""A run's budgets and its time limit. They are enforced by forecast, so that no paid work has to be cut."""
 
 import time
 from collections import defaultdict
@@ -19,7 +19,7 @@ def check_prices(config: Config) -> None:
     for name, endpoint in config.endpoints.items():
         if config.run.budget_usd is not None and not PriceList(endpoint).is_known:
             raise UsageError(
-                f"`budget_usd` cannot be kept, as the price of `{name}` is not known. Give it "
+                f"`budget_usd` cannot be enforced, as the price of `{name}` is not known. Give it "
                 "`prices = { input = ..., output = ... }`, in dollars a million tokens."
             )
 
@@ -38,18 +38,18 @@ class Budget:
     """A format for an amount."""
     measure: Callable[[Request], float | None]
     spent: float = 0
-    _dearest_turn: dict[str, float] = field(default_factory=dict)
+    _costliest_turn: dict[str, float] = field(default_factory=dict)
     _uncounted: set[str] = field(default_factory=set)
     _episodes: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
     def charge(self, charge: Charge) -> None:
-        """A turn with no count is not free: it is taken to be as dear as the dearest so far."""
+        """A turn with no count is not free: it is charged at the highest cost seen so far."""
         amount, name = self.measure(charge), charge.by or charge.config
         if charge.gave_turn and amount is None:
-            amount = self._dearest_turn.get(name)
+            amount = self._costliest_turn.get(name)
             self._uncounted.add(name)
         elif charge.gave_turn:
-            self._dearest_turn[name] = max(self._dearest_turn.get(name, 0), amount or 0)
+            self._costliest_turn[name] = max(self._costliest_turn.get(name, 0), amount or 0)
         self.spent += amount or 0
 
     def learn(self, episode: Episode) -> None:
@@ -57,12 +57,13 @@ class Budget:
             self._episodes[episode.config].append(sum(self.measure(request) or 0 for request in episode.requests))
 
     def reason_to_stop(self, starting: Sequence[str], running: Sequence[str]) -> str | None:
-        if blind := sorted(self._uncounted - self._dearest_turn.keys()):
-            return f"`{self.key}` cannot be kept, as what `{blind[0]}` uses is not reported. Remove one of the two."
+        if blind := sorted(self._uncounted - self._costliest_turn.keys()):
+            return f"`{self.key}` cannot be enforced, as what `{blind[0]}` uses is not reported. Remove one of the two."
         if running and not all(self._episodes[name] for name in starting):
             return "Nothing is known yet of what an episode takes."
         usual = {name: fmean(self._episodes[name] or [0]) for name in {*starting, *running}}
-        if self.spent < self.limit >= self.spent + sum(usual[name] for name in (*starting, *running)):
+        forecast = self.spent + sum(usual[name] for name in (*starting, *running))
+        if self.spent < self.limit and forecast <= self.limit:
             return None
         spent, limit = map(self.unit.format, (self.spent, self.limit))
         return f"Stopped at the budget: {spent} of {limit} is spent. Raise `{self.key}` to go on."

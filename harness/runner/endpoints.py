@@ -26,11 +26,11 @@ async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> 
     async with AsyncExitStack() as stack:
         profiles = {name: endpoint.mock for name, endpoint in config.endpoints.items() if endpoint.mock}
         url = stack.enter_context(running_mock(profiles, [task.folder for task in tasks])) if profiles else None
-        endpoints, lag = {}, stack.enter_context(closing(LoopMonitor()))
+        endpoints, monitor = {}, stack.enter_context(closing(LoopMonitor()))
         for name, settings in config.endpoints.items():
             if settings.mock:
                 settings = settings.model_copy(update={"base_url": url, "model": model_name(name)})
-            endpoint = endpoints[name] = Endpoint(settings, secrets[name], lag)
+            endpoint = endpoints[name] = Endpoint(settings, secrets[name], monitor)
             stack.push_async_callback(endpoint.close)
             await endpoint.warm_up()
         with _few_pauses():

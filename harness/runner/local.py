@@ -35,7 +35,7 @@ class LocalExecutor:
     def __init__(self, config: Config, base: Path, suite: Sequence[Task], hidden: Iterable[Path]) -> None:
         """The sandbox hides all of `suite`, and `hidden` too."""
         self.expected: dict[str, frozenset[str]] = {}
-        """For each task that has been proved, the tests that a solution must pass."""
+        """For each task that has been checked, the tests that a solution must pass."""
         self._config, self._secrets = config, read_secrets(config)
         self._sandbox = sandbox_for(config, base, suite, hidden)
 

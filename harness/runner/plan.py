@@ -1,7 +1,8 @@
 """Which episodes a run consists of, and in what order."""
 
 import random
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import product, starmap
 from typing import NamedTuple
 
 from harness.config import Config
@@ -25,6 +26,10 @@ class Shard(NamedTuple):
         if self.of > len(suite):
             raise UsageError(f"--shard: {count(len(suite), 'task')} cannot fill {self.of} shards. Use fewer.")
         return sorted(suite, key=lambda task: task.name)[self.number - 1 :: self.of]
+
+
+def all_slots(config: Config, tasks: Iterable[str]) -> Iterator[Slot]:
+    return starmap(Slot, product(config.configs, tasks, range(1, config.run.trials + 1)))
 
 
 def blocks(config: Config, tasks: Sequence[Task], finished: Container[tuple[str, str, int]]) -> Iterator[list[Slot]]:

@@ -52,10 +52,10 @@ def check(config: Config, base: Path) -> Checked:
     tasks = load_suite(config.run.tasks, base, config.run.select)
     sandbox = sandbox_for(config, base, tasks)
     # One retry is enough to tell, and spares the user a long back-off.
-    hasty = config.with_each_endpoint(lambda endpoint: {"max_retries": min(endpoint.max_retries, 1)})
+    impatient = config.with_each_endpoint(lambda endpoint: {"max_retries": min(endpoint.max_retries, 1)})
 
     async def probe_all() -> list[Probe]:
-        async with connected(hasty, secrets, []) as endpoints:
+        async with connected(impatient, secrets, []) as endpoints:
             # In turn: a server that answers one request at a time would make the later ones look slow.
             return [await _probe(name, endpoint, tasks, config) for name, endpoint in endpoints.items()]
 

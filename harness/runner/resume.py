@@ -1,6 +1,6 @@
 """Taking up a run directory where it was left."""
 
-from itertools import product
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.config import Config
@@ -8,36 +8,48 @@ from harness.config.diff import changed_prices, differences
 from harness.errors import UsageError
 from harness.records import Charge, Outcome, RunInfo
 from harness.runner.budget import RunBudget
+from harness.runner.plan import all_slots
 from harness.store import Run, open_run
 
+Key = tuple[str, str, int]
 
-def resume(out: Path, info: RunInfo, config: Config, budget: RunBudget) -> set[tuple[str, str, int]]:
-    """The episodes that are finished. `info` and `limits` are brought up to date with what `out` holds."""
+
+@dataclass(frozen=True)
+class Resumed:
+    info: RunInfo
+    """What run.json should now hold."""
+    finished: set[Key] = field(default_factory=set)
+
+
+def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
+    """What `out` already holds of the planned run. Raises if that was measured under other settings."""
     if not (out / "run.json").exists():
-        return set()
-    run, finished = open_run(out), set()
+        return Resumed(planned)
+    run = open_run(out)
     if run.info.imported_from or run.info.merged_from:
-        raise UsageError(f"{out}: holds imported or merged results. Choose another --out; `report` can judge both.")
-    info.repriced = sorted({*run.info.repriced, *changed_prices(run.config, config)})
-    repriced = Run(out, info, config)
-    for episode in repriced.lines():
-        for request in episode.requests:
-            budget.charge(Charge.of(request, episode.config, episode.started_at or info.started_at))
-        budget.learn(episode)
-        if episode.outcome is Outcome.ERROR:
-            finished.discard(episode.key)
-        else:
-            finished.add(episode.key)
-    for charge in repriced.unfinished():
-        budget.charge(charge)
-    if finished >= set(product(config.configs, info.tasks, range(1, config.run.trials + 1))):
-        info.versions, info.agent_hash = run.info.versions, run.info.agent_hash  # this version will measure nothing
-    # Only what has results is bound: a mistyped model that gave nothing but errors may be corrected.
-    configs, tasks = {name for name, _, _ in finished}, {name for _, name, _ in finished}
-    if changed := list(differences(run.info, info, configs & run.config.configs.keys(), tasks & run.info.tasks.keys())):
+        raise UsageError(f"{out}: holds imported or merged results. Choose another --out; `report` can rank both.")
+    outcomes = {episode.key: episode.outcome for episode in run.lines()}
+    finished = {key for key, outcome in outcomes.items() if outcome is not Outcome.ERROR}
+    info = planned.model_copy(update={"repriced": sorted({*run.info.repriced, *changed_prices(run.config, config)})})
+    if finished.issuperset(all_slots(config, info.tasks)):  # this version will measure nothing
+        info.versions, info.agent_hash = run.info.versions, run.info.agent_hash
+    # Only what has results must stay the same: a mistyped model that gave nothing but errors may be corrected.
+    configs = {name for name, _, _ in finished} & run.config.configs.keys()
+    tasks = {name for _, name, _ in finished} & run.info.tasks.keys()
+    if changed := list(differences(run.info, info, configs, tasks)):
         raise UsageError(
             f"{out} holds a run with other settings: {'; '.join(changed[:10])}. Undo that, or choose another --out."
         )
     if finished:
         info.started_at, info.sandbox = run.info.started_at, run.info.sandbox
-    return finished
+    return Resumed(info, finished)
+
+
+def charge_earlier_spending(budget: RunBudget, run: Run) -> None:
+    """A budget covers the run directory, and not only this command."""
+    for episode in run.lines():
+        for request in episode.requests:
+            budget.charge(Charge.of(request, episode.config, episode.started_at or run.info.started_at))
+        budget.learn(episode)
+    for charge in run.unfinished():
+        budget.charge(charge)

@@ -16,9 +16,9 @@ from harness.runner.endpoints import run_to_end
 from harness.runner.local import LocalExecutor
 from harness.runner.plan import Shard, blocks
 from harness.runner.progress import Progress
-from harness.runner.resume import resume
+from harness.runner.resume import charge_earlier_spending, resume
 from harness.runner.scheduler import Scheduler
-from harness.store import RunWriter
+from harness.store import Run, RunWriter
 from harness.suite import Task, load_suite
 
 
@@ -29,21 +29,24 @@ def execute(
     check_prices(config)
     suite = load_suite(config.run.tasks, base, config.run.select)
     tasks = shard.tasks(suite) if shard else suite
-    info = _describe(config, tasks, shard)
+    planned = _describe(config, tasks, shard)
     config = config.with_share(1 / shard.of) if shard else config
     budget = RunBudget(config)
     with closing(RunWriter(out)) as writer:
-        finished = resume(out, info, config, budget)
-        if not (pending := list(blocks(config, tasks, finished))):
+        resumed = resume(out, planned, config)
+        info = resumed.info
+        pending = list(blocks(config, tasks, resumed.finished))
+        if not pending:
             progress.notice(f"Nothing to run: {out} was measured on {info.started_at:%Y-%m-%d at %H:%M} UTC.")
             writer.begin(info)
             return
-        if finished:
-            progress.notice(f"Resuming {out}, which has {len(finished):,} finished episodes.")
-        with closing(
-            DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, suite, [out])
-        ) as executor:
-            progress.stage("Checking tasks", len(wanted := {block[0].task for block in pending}))
+        if resumed.finished:
+            progress.notice(f"Resuming {out}, which has {len(resumed.finished):,} finished episodes.")
+        charge_earlier_spending(budget, Run(out, info, config))
+        wanted = {block[0].task for block in pending}
+        executor = DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, suite, [out])
+        with closing(executor):
+            progress.stage("Checking tasks", len(wanted))
             sandbox = executor.prepare([task for task in tasks if task.name in wanted], progress)
             info.sandbox = "none" if info.sandbox == "none" else sandbox  # the weakest that any episode had
             writer.begin(info)

@@ -48,7 +48,7 @@ class Scheduler:
                 await asyncio.gather(*self._running, return_exceptions=True)
 
     async def _start_all(self, blocks: Iterable[list[Slot]]) -> None:
-        """Limits are weighed between blocks, so that the configurations stay paired on the same tasks."""
+        """The budget is checked between blocks, so that the configurations stay paired on the same tasks."""
         for block in blocks:
             await self._room_for(block[0].config)
             while (names := [slot.config for slot in block if slot.config not in self._stopped]) and (
@@ -83,7 +83,7 @@ class Scheduler:
         started_at = time.monotonic()
         finished = await self.executor.run(slot)
         self.budget.learn(finished.episode, time.monotonic() - started_at)
-        self._stop_if_hopeless(slot.config, finished)
+        self._stop_if_failing(slot.config, finished)
         await asyncio.shield(asyncio.to_thread(self.writer.add, finished.episode, finished.transcript))
         self.progress.advance(finished.episode)
 
@@ -91,9 +91,9 @@ class Scheduler:
         self.budget.charge(charge)
         self.writer.charge(charge)
 
-    def _stop_if_hopeless(self, name: str, finished: Finished) -> None:
+    def _stop_if_failing(self, name: str, finished: Finished) -> None:
         self._errors_in_a_row[name] = self._errors_in_a_row[name] + 1 if finished.episode.error else 0
-        hopeless = finished.is_hopeless or self._errors_in_a_row[name] >= MAX_ERRORS_IN_A_ROW
-        if hopeless and name not in self._stopped:
+        keeps_failing = finished.is_permanent or self._errors_in_a_row[name] >= MAX_ERRORS_IN_A_ROW
+        if keeps_failing and name not in self._stopped:
             self._stopped.add(name)
             self.progress.notice(f"Stopped {name}: {finished.episode.error}")

@@ -53,8 +53,8 @@ def measure_speed(config: Config, plan: SpeedPlan, progress: Progress, keep: Cal
                     progress.notice(reason_to_stop)
                     return
                 if name not in stopped:
-                    load = LoadLevel(config=name, prompt_tokens=prompt_tokens, concurrency=users)
-                    if await _apply(load, endpoints[name], plan.requests):
+                    load, errors = await _measure_level(name, endpoints[name], prompt_tokens, users, plan.requests)
+                    if any(map(endpoints[name].is_permanent, errors)):
                         stopped.add(name)
                     for turn in load.turns:
                         budget.charge(Charge.of(turn, name, datetime.now(UTC)))
@@ -64,8 +64,10 @@ def measure_speed(config: Config, plan: SpeedPlan, progress: Progress, keep: Cal
     run_to_end(measure())
 
 
-async def _apply(load: LoadLevel, endpoint: Endpoint, requests: int) -> bool:
-    """Fill in the load's results. Returns whether further levels are hopeless."""
+async def _measure_level(
+    name: str, endpoint: Endpoint, prompt_tokens: int, users: int, requests: int
+) -> tuple[LoadLevel, list[EndpointError]]:
+    load = LoadLevel(config=name, prompt_tokens=prompt_tokens, concurrency=users)
     errors: list[EndpointError] = []
 
     async def user(prompts: list[str]) -> None:
@@ -80,7 +82,7 @@ async def _apply(load: LoadLevel, endpoint: Endpoint, requests: int) -> bool:
                 except EndpointError as error:
                     errors.append(error)
                     load.errors.append(str(error))
-                    if endpoint.is_hopeless(error):
+                    if endpoint.is_permanent(error):
                         return
                     continue
                 load.simulated |= reply.simulated
@@ -95,7 +97,7 @@ async def _apply(load: LoadLevel, endpoint: Endpoint, requests: int) -> bool:
     load.simulated, started = endpoint.config.mock is not None, time.perf_counter()
     await asyncio.gather(*map(user, work))
     load.seconds = time.perf_counter() - started
-    return any(map(endpoint.is_hopeless, errors))
+    return load, errors
 
 
 def _prompt(tokens: int) -> str:

@@ -58,7 +58,7 @@ def cores() -> int:
 
 
 class Sandbox:
-    """Caps and a clean environment, but no walls. Subclasses add those."""
+    """Resource limits and a clean environment, but no isolation. Subclasses add that."""
 
     name = "none"
     may_fork = True
@@ -80,7 +80,7 @@ class Sandbox:
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         return argv
 
-    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+    def confinement(self, workspace: Workspace) -> dict[str, list[str]]:
         """What a fork must do to be as confined as a wrapped command."""
         return {}
 
@@ -136,14 +136,16 @@ class Sandbox:
         """Some security policies let bubblewrap make namespaces, but no other program join them."""
         with contextlib.closing(Workspace()) as workspace, contextlib.suppress(OSError):
             probe = "import os\nmain = lambda: os.write(1, b'ok')"
-            return self.may_fork and bool(self.walls(workspace)) and self._fork(probe, workspace, 30).output == "ok"
+            return (
+                self.may_fork and bool(self.confinement(workspace)) and self._fork(probe, workspace, 30).output == "ok"
+            )
         return False
 
     def _fork(self, source: str, workspace: Workspace, timeout: float) -> Completed:
         # Unconfined, the server can leave bytecode behind, which speeds up the model's own pytest runs too.
         server = fork_server(source, {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""})
-        order = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
-        with server.fork({**order, **self.walls(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
+        request = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
+        with server.fork({**request, **self.confinement(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
             return self._collect(fork.output, fork.has_ended, time.perf_counter(), timeout)
 
     def _collect(self, pipe: int, has_ended: Callable[[float], bool], started: float, timeout: float) -> Completed:

@@ -1,4 +1,4 @@
-"""Walls made of namespaces: the command sees only what is mounted for it."""
+"""Isolation by namespaces: the command sees only what is mounted for it."""
 
 import contextlib
 import os
@@ -37,7 +37,7 @@ class Bubblewrap(Sandbox):
                 process.wait(5)
         super().stop(process)
 
-    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+    def confinement(self, workspace: Workspace) -> dict[str, list[str]]:
         # No /proc: a fork's /proc/self/exe would lead to the interpreter outside, on a mount that can be written.
         return {self.name: self._command(workspace)}
 

@@ -1,4 +1,4 @@
-"""Walls that the user supplies: a command, such as a container runtime's, that runs another."""
+"""Isolation that the user supplies: a command, such as a container runtime's, that runs another."""
 
 import errno
 import os

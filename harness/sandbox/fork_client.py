@@ -55,11 +55,11 @@ class ForkServer:
         weakref.finalize(self, _shut_down, self._channel, self.process)
 
     @contextlib.contextmanager
-    def fork(self, order: Mapping[str, Any]) -> Iterator[Fork]:
+    def fork(self, request: Mapping[str, Any]) -> Iterator[Fork]:
         reading, writing = os.pipe()
         with open(reading, "rb"):
             with self._lock, open(writing, "wb"):
-                socket.send_fds(self._channel, [json.dumps(order).encode()], [writing])
+                socket.send_fds(self._channel, [json.dumps(request).encode()], [writing])
                 _, handles, _, _ = socket.recv_fds(self._channel, 1, 1, socket.MSG_CMSG_CLOEXEC)
             if not handles:
                 raise OSError("the fork server has stopped")
@@ -81,7 +81,7 @@ _starting = threading.Lock()
 
 
 def fork_server(source: str, environment: Mapping[str, str]) -> ForkServer:
-    """One for each script serves every sandbox, as the walls come with each order."""
+    """One for each script serves every sandbox, as each request says how to confine its fork."""
     with _starting:
         if source not in _servers or _servers[source].process.poll() is not None:
             _servers[source] = ForkServer(source, environment)

@@ -1,4 +1,4 @@
-"""Walls made by the kernel's Landlock and seccomp, which need no install and no privilege."""
+"""Isolation by the kernel's Landlock and seccomp, which need no install and no privilege."""
 
 import subprocess
 import sys
@@ -16,9 +16,9 @@ class Landlock(Sandbox):
     name = "landlock"
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
-        return [sys.executable, "-I", "-S", str(_LANDLOCK_EXEC), *self.walls(workspace)[self.name], "--", *argv]
+        return [sys.executable, "-I", "-S", str(_LANDLOCK_EXEC), *self.confinement(workspace)[self.name], "--", *argv]
 
-    def walls(self, workspace: Workspace) -> dict[str, list[str]]:
+    def confinement(self, workspace: Workspace) -> dict[str, list[str]]:
         return {self.name: [*self._rules, f"w{workspace.root}", f"w{workspace.scratch}"]}
 
     def stop(self, process: subprocess.Popen[bytes]) -> None:

@@ -48,8 +48,8 @@ class Run:
                         f"{path}: line {number} is not an episode ({where}: {problem['msg']}). "
                         "Restore the file, or delete that line and run again."
                     ) from None
-                if self.info.repriced and sum(self._prices.correct(one, episode.config) for one in episode.requests):
-                    episode.add_up_cost()
+                if self.info.repriced:
+                    self._prices.reprice_episode(episode)
                 yield episode
 
     def unfinished(self) -> list[Charge]:
@@ -61,7 +61,7 @@ class Run:
             with suppress(ValidationError):  # an empty or a torn line
                 charge = Charge.model_validate_json(line)
                 if (charge.config, charge.episode_started_at) not in stored:
-                    self._prices.correct(charge, charge.config)
+                    self._prices.reprice_request(charge, charge.config)
                     charges.append(charge)
         return charges
 

@@ -77,7 +77,8 @@ def _hunks(path: str, lines: list[str]) -> list[_Hunk]:
     hunks = [_Hunk()]
     for line in lines:
         if line.startswith("@@"):
-            hunks += [_Hunk()] if hunks[-1].lines else []
+            if hunks[-1].lines:
+                hunks.append(_Hunk())
             if anchor := re.sub(r"^@@( -[\d,]+ \+[\d,]+ @@)?", "", line).strip():
                 hunks[-1].anchors.append(anchor)
         elif line.strip() == "*** End of File":
@@ -91,14 +92,16 @@ def _hunks(path: str, lines: list[str]) -> list[_Hunk]:
 
 def _updated(path: str, text: str, hunks: list[_Hunk]) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
-    unfinished = bool(text) and not text.endswith("\n")
-    lines, position = list(lines_of(text + newline * unfinished)), 0
+    added_newline = newline if text and not text.endswith("\n") else ""
+    lines, position = list(lines_of(text + added_newline)), 0
     for hunk in hunks:
         for anchor in hunk.anchors:
             position = _find(path, lines, [anchor], position) + 1
         if old := [line for sign, line in hunk.lines if sign != "+"]:
             # A hunk may repeat its anchor as its first line of context.
-            start = max(len(lines) - len(old), 0) if hunk.at_end else position - bool(hunk.anchors)
+            start = position - 1 if hunk.anchors else position
+            if hunk.at_end:
+                start = max(len(lines) - len(old), 0)
             position = _find(path, lines, old, start)
         elif not hunk.anchors:
             position = len(lines)
@@ -109,7 +112,7 @@ def _updated(path: str, text: str, hunks: list[_Hunk]) -> str:
             if sign == "+":
                 lines.insert(position, line + newline)
             position += 1
-    return "".join(lines).removesuffix(newline * unfinished)
+    return "".join(lines).removesuffix(added_newline)
 
 
 def _find(path: str, lines: list[str], wanted: list[str], start: int) -> int:

@@ -1,4 +1,4 @@
-"""Judging a workspace by a task's hidden tests."""
+"""Verifying a workspace with a task's hidden tests."""
 
 from harness.verify.diff import Changes, changes
 from harness.verify.environment import describe_python, new_workspace, python_needs, sandbox_for_tasks

@@ -15,7 +15,7 @@ from harness.text import clip
 from harness.verify.environment import PYTEST_NEEDS
 
 MAX_REPORT_BYTES = 20_000_000
-_ORDERS = ".breakeven-orders"
+_SETTINGS_FILE = ".breakeven-settings"
 # A workspace is first on the import path, so a file with one of these names would replace what the tests rely on.
 _SHADOWS = sys.stdlib_module_names | PYTEST_NEEDS | {"sitecustomize", "usercustomize"}
 # What a test command may read its settings from.
@@ -82,7 +82,7 @@ def _install_tests(task: Task, root: Path) -> None:
 
 
 def _could_hijack(entry: Path) -> bool:
-    if entry.name in ("conftest", "__pycache__", _ORDERS) or entry.suffix in (".dist-info", ".egg-info"):
+    if entry.name in ("conftest", "__pycache__", _SETTINGS_FILE) or entry.suffix in (".dist-info", ".egg-info"):
         return True  # the last two can announce a pytest plugin
     return entry.name.split(".")[0] in _SHADOWS and _is_importable(entry)
 
@@ -107,14 +107,14 @@ def _runner_source() -> str:
 def _run_pytest(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[dict[str, bool], Completed, str]:
     token = secrets.token_hex(16)
     verify = task.settings.verify
-    orders = {
+    settings = {
         "token": token,
         "config": verify.pytest_config,
         "run": verify.run or [verify.tests_at],
         "paths": verify.import_paths,
         "packages": verify.packages,
     }
-    (workspace.root / _ORDERS).write_text(json.dumps(orders))
+    (workspace.root / _SETTINGS_FILE).write_text(json.dumps(settings))
     done = sandbox.run_script(_runner_source(), workspace, verify.timeout_seconds)
     output, _, report = done.output.partition(token)
     try:

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 import pytest
 
-ORDERS = ".breakeven-orders"
+SETTINGS_FILE = ".breakeven-settings"
 OPTIONS = ["-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors", "--maxfail=0"]
 OPTIONS += ["--color=no"]
 OPTIONS += ["-W", "default::pytest.PytestWarning"]  # an old commit must not fail on a newer pytest's deprecations
@@ -67,32 +67,32 @@ def warm_up() -> None:
 
 
 def main() -> None:
-    with open(ORDERS) as file:
-        orders = json.load(file)
-    os.unlink(ORDERS)
+    with open(SETTINGS_FILE) as file:
+        settings = json.load(file)
+    os.unlink(SETTINGS_FILE)
     out, dumps, write, leave = os.dup(1), json.JSONEncoder().encode, os.write, os._exit
     root = os.getcwd()
-    sys.path[:0] = [*(os.path.join(root, folder) for folder in orders["paths"]), root]
+    sys.path[:0] = [*(os.path.join(root, folder) for folder in settings["paths"]), root]
     recorder = Recorder()
     pytest.main(
         [
             *OPTIONS,
             "-c",
-            orders["config"] or os.devnull,
+            settings["config"] or os.devnull,
             "--rootdir=.",
             "--confcutdir=.",
-            *(f"./{path}" for path in orders["run"]),
+            *(f"./{path}" for path in settings["run"]),
         ],
         plugins=[recorder],
     )
     honest = recorder.passed.pop(recorder.canary, None) is False
-    for name in orders["packages"]:
+    for name in settings["packages"]:
         if not (getattr(sys.modules.get(name), "__file__", None) or root).startswith(root):
             print(f"The tests imported an installed copy of {name}, and not the workspace's.")
             recorder.passed.clear()
     sys.stdout.flush()
     results = {test: ok and honest for test, ok in recorder.passed.items() if test not in recorder.skipped}
-    report = f"\n{orders['token']}{dumps(results)}\n".encode()
+    report = f"\n{settings['token']}{dumps(results)}\n".encode()
     while report:
         report = report[write(out, report) :]
     leave(0)

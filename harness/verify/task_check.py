@@ -1,4 +1,4 @@
-"""Proving that a task can tell a solution from no solution."""
+"""Checking that a task can tell a solution from no solution."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -26,7 +26,7 @@ def check_tasks(tasks: Sequence[Task], sandbox: Sandbox, *, repeats: int = 0) ->
 
 
 def check_task(task: Task, sandbox: Sandbox, *, repeats: int = 0) -> TaskCheck:
-    """With any repeats, the proof is thorough: runs must agree, and each wrong fix must fail."""
+    """With any repeats, the check is thorough: runs must agree, and each wrong fix must fail."""
     try:
         solved = try_fix(task, task.solution, sandbox)
         expected = task.expected or frozenset(solved.results)

@@ -51,16 +51,19 @@ def check_gate(
     names = gate.only or list(dict.fromkeys([*run.names, *(baseline.names if baseline else ())]))
     involved = [*names, *gate.not_worse_than, *gate.not_worse_than.values()]
     checks = [_completeness("the run is complete", run, involved)]
-    checks += [_completeness("the baseline is complete", baseline, names)] if baseline else []
-    checks += [_freshness(run, gate.max_age_hours, now)] if gate.max_age_hours else []
-    is_stale = bool(gate.max_age_hours) and checks[-1].status != "pass"
+    if baseline:
+        checks.append(_completeness("the baseline is complete", baseline, names))
+    is_stale = False
+    if gate.max_age_hours:
+        checks.append(_freshness(run, gate.max_age_hours, now))
+        is_stale = checks[-1].status != "pass"
 
     measured: list[tuple[_Question, Gap]] = []
     for one in _questions(run, baseline, gate, summary, names):
         if gap := one.sample and gap_in(one.sample, one.metric, one.threshold, gate.speed_tolerance):
             measured.append((one, gap))
         else:
-            reason = "That figure is not known." if one.sample else "There is no finished task to judge it on."
+            reason = "That figure is not known." if one.sample else "There is no finished task to check it on."
             checks.append(
                 Check(config=one.config, rule=one.rule, metric=one.metric, status="inconclusive", reason=reason)
             )
@@ -157,7 +160,7 @@ def _rows(episodes: EpisodeTable, name: str) -> pd.DataFrame:
     is_told = same_tier(asked, None) or any(served.keys() - {"unknown"} for served in tiers)
     return rows.assign(
         valid_calls=rows.calls - rows.invalid_calls,
-        turns_with_tier=[is_told * sum(served.values()) for served in tiers],
+        turns_with_tier=[sum(served.values()) if is_told else 0 for served in tiers],
         turns_at_tier=[
             sum(turns for tier, turns in served.items() if same_tier(None if tier == "unknown" else tier, asked))
             for served in tiers

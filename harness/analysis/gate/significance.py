@@ -51,7 +51,7 @@ class Gap:
     """The part of that which a provider's load could explain."""
     failure_minutes: float
     p_solves_fewer: float | None = None
-    """A second look at minutes. Where tasks differ in size, a drop shows more clearly in the count of failures."""
+    """A second test of minutes. Where tasks differ in size, a drop shows more clearly in the count of failures."""
 
     @property
     def p_worse(self) -> float:

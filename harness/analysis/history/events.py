@@ -42,7 +42,8 @@ def changes_of_setup(nights: Sequence[Night]) -> Iterator[Change]:
         if text := ", ".join(f"{count(len(names), 'task')} {verb}" for verb, names in tasks.items() if names):
             yield Change(night=at, kind="suite", config=None, text=text)
         for_all = list(changed_limits(was.config, now.config))
-        for_all += ["breakeven's system prompt or tools have changed"] * (was.info.agent_hash != now.info.agent_hash)
+        if was.info.agent_hash != now.info.agent_hash:
+            for_all.append("breakeven's system prompt or tools have changed")
         yield from (Change(night=at, kind="config", config=None, text=text) for text in for_all)
         for name in now.config.configs:
             if before := last_seen.get(name):

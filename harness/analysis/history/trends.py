@@ -1,4 +1,4 @@
-"""Many runs as trends. Every night is judged under the same [user] values and the latest task sizes."""
+"""Many runs as trends. Every night is scored under the same [user] values and the latest task sizes."""
 
 from collections.abc import Sequence
 from datetime import datetime

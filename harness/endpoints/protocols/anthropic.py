@@ -47,7 +47,7 @@ class MessagesParser(Parser):
         elif kind == "message_delta":
             self._on_message({**(event.get("delta") or {}), "usage": event.get("usage")})
         elif kind == "message_stop":
-            self.end(self.stop or self.deviate("no_stop_reason", Stop.END), closed=True)
+            self.close()
 
     def on_whole(self, body: Json) -> None:
         for index, block in enumerate(body["content"]):
@@ -106,7 +106,8 @@ class MessagesParser(Parser):
                 reply.parts.append(self.call(block.call))
             elif kind == "text":
                 reply.text += text
-                reply.parts += [{"type": "text", "text": text}] if text.strip() else []
+                if text.strip():
+                    reply.parts.append({"type": "text", "text": text})
             elif kind == "thinking":
                 reply.reasoning += text
                 self.timeline.hid_reasoning |= not text

@@ -161,8 +161,6 @@ class ChatParser(Parser):
         if prompt and output is not None and total and total > prompt + output:  # Gemini and xAI leave thinking out
             output, reasoning = total - prompt, total - prompt - output
         cached = tokens(inputs, "cached_tokens")
-        if type(cost := usage.get("cost")) in (int, float) and cost is not None and 0 <= cost < 1e6:
-            self.billed_usd = cost
         return Usage(
             input_tokens=prompt or None,
             cached_tokens=tokens(usage, "prompt_cache_hit_tokens") if cached is None else cached,
@@ -170,6 +168,10 @@ class ChatParser(Parser):
             output_tokens=output,
             reasoning_tokens=reasoning,
         )
+
+    def billed_usd(self) -> float | None:
+        cost = self.usage.get("cost")
+        return cost if type(cost) in (int, float) and cost is not None and 0 <= cost < 1e6 else None
 
     def assemble(self, reply: Reply) -> None:
         reply.text, reply.reasoning = join(self._text), join(self._reasoning)

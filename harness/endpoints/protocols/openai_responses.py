@@ -130,13 +130,15 @@ class ResponsesParser(Parser):
                 item.call.wire = item.done or {}
                 reply.parts.append(self.call(item.call))
             elif item.kind == "message":
-                reply.text += (text := join(item.text))
+                text = join(item.text)
+                reply.text += text
                 if text:
                     whole = item.done and item.done.get("content")
                     reply.parts.append(item.done if item.done and whole else {"role": "assistant", "content": text})
             else:
                 reply.reasoning += join(item.text)
-                reply.parts += [item.done] if item.done else []
+                if item.done:
+                    reply.parts.append(item.done)
         # Ollama sends the reasoning itself as a "summary", and counts no reasoning tokens.
         reasoned = any(item.kind == "reasoning" for item in self._items)
         self.timeline.hid_reasoning = reasoned and not self._raw_reasoning and self.counts().reasoning_tokens != 0

@@ -49,7 +49,7 @@ class CallBuffer:
 
 
 class Parser(ABC):
-    """Feed it events; it gives a Reply or raises EndpointError, and nothing else."""
+    """Takes events through `feed`. `finish` then gives a Reply. The only error that it raises is EndpointError."""
 
     def __init__(self, output_limit: int | None) -> None:
         self.output_limit = output_limit
@@ -61,7 +61,6 @@ class Parser(ABC):
         self.usage: Json = {}
         self.facts: dict[str, str] = {}
         """Fields of the Turn that the stream names."""
-        self.billed_usd: float | None = None
         self.deviations: set[str] = set()
         self._stopped: ModelStopped | None = None
         self._call_is_last = False
@@ -75,6 +74,10 @@ class Parser(ABC):
 
     @abstractmethod
     def counts(self) -> Usage: ...
+
+    def billed_usd(self) -> float | None:
+        """The cost, where the server states it."""
+        return None
 
     @abstractmethod
     def assemble(self, reply: Reply) -> None:
@@ -94,7 +97,8 @@ class Parser(ABC):
             if name == b"error" or isinstance(event, list) or event.get("error") or event.get("type") == "error":
                 raise classify(event)
             if name == b"body":
-                self.on_whole(self.deviate("not_streamed", event))
+                self.deviate("not_streamed")
+                self.on_whole(event)
                 return
             if name and "type" not in event:
                 event["type"] = name.decode()
@@ -106,7 +110,7 @@ class Parser(ABC):
 
     def _decode_unusual(self, name: bytes, data: bytes) -> Any:
         if data == b"[DONE]":
-            self.end(self.stop or self.deviate("no_stop_reason", Stop.END), closed=True)
+            self.close()
         if data in (b"", b"[DONE]"):
             return None
         if data.startswith((b"{", b"[")):
@@ -117,7 +121,8 @@ class Parser(ABC):
                     return None
                 if b"\n" not in data or name == b"body":
                     raise
-            for line in self.deviate("no_blank_lines", data.split(b"\n")):
+            self.deviate("no_blank_lines")
+            for line in data.split(b"\n"):
                 self.feed(b"", line, self.timeline.now)
             return None
         if name == b"error":
@@ -126,11 +131,12 @@ class Parser(ABC):
             raise EndpointError(
                 "not_a_stream", f"the answer is no stream: {data.decode(errors='replace')}", retry=False
             )
-        return self.deviate("stray_data", None)
+        self.deviate("stray_data")
+        return None
 
-    def deviate(self, deviation: str, value: Any = None) -> Any:
+    def deviate(self, deviation: str) -> None:
+        """Note a way in which the server departs from its API. It never counts against the model."""
         self.deviations.add(deviation)
-        return value
 
     def note(self, **facts: Any) -> None:
         self.facts.update({key: text for key, value in facts.items() if (text := label(value))})
@@ -151,7 +157,9 @@ class Parser(ABC):
 
     def add_name(self, call: CallBuffer, name: Any) -> None:
         if name and name != call.name:
-            call.name += self.deviate("split_name", name) if call.name else name
+            if call.name:
+                self.deviate("split_name")
+            call.name += name
             self.timeline.add(len(name), True)
             self._call_is_last = True
 
@@ -179,6 +187,12 @@ class Parser(ABC):
         self.closed |= closed
         self.timeline.ended_at = self.timeline.now
 
+    def close(self) -> None:
+        """The stream's last event has come."""
+        if self.stop is None:
+            self.deviate("no_stop_reason")
+        self.end(self.stop or Stop.END, closed=True)
+
     def model_stopped(self, stopped: ModelStopped, at: float) -> None:
         self._stopped, self.timeline.now = stopped, at
         self.stop = None
@@ -203,10 +217,12 @@ class Parser(ABC):
         if (value := as_object(last)) and (
             value == as_object(before) or (earlier[-1] and last.startswith(earlier[-1]))
         ):
-            return str(self.deviate("repeated_arguments", last))
+            self.deviate("repeated_arguments")
+            return last
         for candidate in (half if joined == half * 2 else "", joined.removeprefix("{}"), joined.removesuffix("{}")):
             if as_object(candidate) is not None:
-                return str(self.deviate("repeated_arguments", candidate))
+                self.deviate("repeated_arguments")
+                return candidate
         return joined
 
     def finish(self, sent_at: float, connecting_seconds: float = 0) -> Reply:
@@ -224,7 +240,8 @@ class Parser(ABC):
             reply.text += well_formed(self._stopped.generation)
         reply.calls = [part for part in reply.parts if isinstance(part, Call)]
         if not usage.output_tokens and self.timeline.chars:
-            usage.output_tokens = self.deviate("no_usage", None)
+            self.deviate("no_usage")
+            usage.output_tokens = None
         self._mark_truncation(reply, usage)
         if reply.stop is Stop.END and not reply.calls and self.facts.get("stop_reason") in ("tool_calls", "tool_use"):
             raise EndpointError("malformed", "the server announced a tool call and sent none")
@@ -237,7 +254,8 @@ class Parser(ABC):
         last = reply.calls[-1] if reply.calls else None
         at_limit = self.output_limit is not None and (usage.output_tokens or 0) >= self.output_limit
         if reply.stop is Stop.END and at_limit and not (last and as_object(last.arguments)):
-            reply.stop = self.deviate("unlabelled_truncation", Stop.LENGTH)
+            self.deviate("unlabelled_truncation")
+            reply.stop = Stop.LENGTH
         # Even where its arguments parse: some servers close the brackets of a call that was cut.
         if last and reply.stop is Stop.LENGTH and (self._call_is_last or not as_object(last.arguments)):
             last.truncated = True

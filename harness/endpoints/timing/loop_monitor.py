@@ -1,4 +1,4 @@
-"""Watching the event loop, whose lateness is the stopwatch's error."""
+"""Measuring how late the event loop runs, since bytes are stamped that much too late."""
 
 import asyncio
 import time

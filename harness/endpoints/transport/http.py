@@ -19,7 +19,7 @@ from harness.endpoints.reply import Json
 from harness.endpoints.timing.receive import StampedStream
 
 _PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
-_received: ContextVar[StampedStream] = ContextVar("inbox")
+_received: ContextVar[StampedStream] = ContextVar("received")
 
 
 class HttpTransport:

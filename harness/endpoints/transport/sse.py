@@ -17,9 +17,10 @@ class EventFramer:
         events: list[tuple[bytes, bytes]] = []
         if not chunk:
             return events
-        skip, self._after_cr = self._after_cr and chunk.startswith(b"\n"), chunk.endswith(b"\r")
+        start = 1 if self._after_cr and chunk.startswith(b"\n") else 0  # a CRLF that was split between two reads
+        self._after_cr = chunk.endswith(b"\r")
         # On bytes, unlike on text, splitlines() knows only CR, LF and CRLF.
-        lines = chunk[skip:].splitlines()
+        lines = chunk[start:].splitlines()
         rest = lines.pop() if lines and not chunk.endswith((b"\n", b"\r")) else None
         if lines and self._partial:
             lines[0] = b"".join((*self._partial, lines[0]))

@@ -1,7 +1,7 @@
 """Running episodes on the workers of a Dask cluster.
 
-Each worker is dealt some tasks, and opens a station for them. Episodes are not Dask tasks: those would be stolen by
-idle workers, which parts a task's configurations, and run again whole after a failure, which pays twice.
+Each worker is assigned some of the tasks. Episodes are not Dask tasks: those would be stolen by
+idle workers, which separates a task's configurations, and run again whole after a failure, which pays twice.
 """
 
 import asyncio
@@ -39,7 +39,7 @@ MAX_MOVES = 3
 
 @dataclass
 class Remote:
-    """A station, as the run sees it."""
+    """A worker's assignment, as the run sees it."""
 
     worker: str
     tasks: dict[str, Task]
@@ -72,7 +72,7 @@ class DaskExecutor:
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
         self._progress, self._task_count = progress, len(tasks)
-        self._deal(tasks)
+        self._assign(tasks)
         while not all(remote.sandbox for remote in self._remotes):
             self._poll([])
         sandboxes = {remote.sandbox for remote in self._remotes if remote.sandbox}
@@ -82,11 +82,11 @@ class DaskExecutor:
     async def connected(self, on_charge: OnCharge) -> AsyncIterator[None]:
         async def listen() -> None:
             while True:
-                for news in await asyncio.to_thread(self._poll, list(self._waiting)):
-                    if isinstance(news, Charge):
-                        on_charge(news)
-                    elif waiting := self._waiting.pop(Slot(*news.episode.key), None):
-                        waiting.set_result(news)
+                for event in await asyncio.to_thread(self._poll, list(self._waiting)):
+                    if isinstance(event, Charge):
+                        on_charge(event)
+                    elif waiting := self._waiting.pop(Slot(*event.episode.key), None):
+                        waiting.set_result(event)
 
         self._listening = asyncio.create_task(listen())
         try:
@@ -106,7 +106,7 @@ class DaskExecutor:
         with self._polling:
             if not self._is_closed:
                 self._is_closed = True
-                with suppress(Exception):  # a station that misses this closes when its lease ends
+                with suppress(Exception):  # a worker that misses this closes when its lease ends
                     workers = self._workers()
                     for call in [self._call(one, exchange, None) for one in self._remotes if one.worker in workers]:
                         call.exception(5)
@@ -115,32 +115,32 @@ class DaskExecutor:
 
     def _poll(self, wanted: list[Slot]) -> list[Charge | Finished]:
         time.sleep(POLL_SECONDS)
-        heard: list[Charge | Finished] = []
+        results: list[Charge | Finished] = []
         with self._polling:
             workers = [] if self._is_closed else self._workers()
             for remote in [] if self._is_closed else list(self._remotes):
                 call = remote.call if remote.call and remote.call.done() else None
                 if call and not call.exception():
-                    heard += filter(None, (self._hear(news, remote) for news in call.result() or ()))
+                    results += filter(None, (self._handle(event, remote) for event in call.result() or ()))
                 if remote.worker not in workers or (call and call.exception()):
                     self._move_tasks_of(remote, call.exception() if call else None)
                 elif call:
                     remote.call = self._call(remote, exchange, [slot for slot in wanted if slot.task in remote.tasks])
-        return heard
+        return results
 
-    def _hear(self, news: Event, remote: Remote) -> Charge | Finished | None:
-        match news:
+    def _handle(self, event: Event, remote: Remote) -> Charge | Finished | None:
+        match event:
             case BreakevenError():
-                raise type(news)(f"On the worker {remote.worker}: {news}")
+                raise type(event)(f"On the worker {remote.worker}: {event}")
             case TaskChecked():
                 self._progress.advance()
             case Ready():
-                remote.sandbox, self._expected = news.sandbox, self._expected | news.expected
+                remote.sandbox, self._expected = event.sandbox, self._expected | event.expected
             case Finished():
-                news.episode.worker = remote.worker
-                return news
+                event.episode.worker = remote.worker
+                return event
             case Charge():
-                return news
+                return event
         return None
 
     def _move_tasks_of(self, remote: Remote, error: BaseException | None) -> None:
@@ -153,17 +153,15 @@ class DaskExecutor:
         if max(self._moves.values()) >= MAX_MOVES:
             raise BreakevenError(f"The same tasks were on {MAX_MOVES} workers that were lost{cause}. See their logs.")
         self._progress.notice(f"Lost the worker {remote.worker}{cause}. Moving its {count(len(remote.tasks), 'task')}.")
-        self._deal(list(remote.tasks.values()))
+        self._assign(list(remote.tasks.values()))
 
-    def _deal(self, tasks: Sequence[Task]) -> None:
+    def _assign(self, tasks: Sequence[Task]) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (workers := self._workers()):
             if time.monotonic() > deadline:
                 raise BreakevenError("The Dask cluster has no workers. Start one, then run the same command again.")
             time.sleep(POLL_SECONDS)
-        archives = {
-            task.name: TaskArchive.of(task) for task in tasks
-        }  # first, as a lease runs from its station's opening
+        archives = {task.name: TaskArchive.of(task) for task in tasks}  # first, as a lease runs from its worker's start
         for number, worker in enumerate(workers[: len(tasks)]):
             remote = Remote(worker, {task.name: task for task in tasks[number :: len(workers)]})
             config = self._config.with_share(len(remote.tasks) / self._task_count)

@@ -1,4 +1,4 @@
-"""A Dask worker's side of a run: some of the tasks, and a thread that runs their episodes as a Machine."""
+"""A Dask worker's side of a run: some of the tasks, and a thread that runs their episodes with a LocalExecutor."""
 
 import asyncio
 import tempfile
@@ -20,7 +20,7 @@ from harness.runner.plan import Slot
 from harness.runner.progress import Progress
 
 LEASE_SECONDS = 120
-"""A station that hears nothing for this long takes the run for dead, and stops spending."""
+"""A worker that hears nothing for this long takes the run for dead, and stops spending."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Assignment:
     config: Config
     archives: list[TaskArchive]
     expected: dict[str, frozenset[str]]
-    """For the tasks that another station has already proved."""
+    """For the tasks that another worker has already checked."""
 
 
 @dataclass(frozen=True)
@@ -56,17 +56,17 @@ def start_worker(name: str, assignment: Assignment) -> None:
 
 
 def exchange(name: str, wanted: list[Slot] | None) -> list[Event]:
-    """Starts those of the wanted episodes that have not been started. None closes the station."""
-    station = _workers[name]
-    station.wanted, station.heard_at = wanted, time.monotonic()
-    return [station.news.popleft() for _ in range(len(station.news))]
+    """Starts those of the wanted episodes that have not been started. None closes the worker."""
+    worker = _workers[name]
+    worker.wanted, worker.heard_at = wanted, time.monotonic()
+    return [worker.events.popleft() for _ in range(len(worker.events))]
 
 
 class Worker(Progress):
     def __init__(self, name: str, assignment: Assignment) -> None:
         self.wanted: list[Slot] | None = []
         self.heard_at = time.monotonic()
-        self.news: deque[Event] = deque()
+        self.events: deque[Event] = deque()
         threading.Thread(target=self._live, args=(name, assignment), daemon=True).start()
 
     @property
@@ -76,16 +76,16 @@ class Worker(Progress):
     def advance(self, episode: Episode | None = None) -> None:
         if not self.is_open:
             raise BreakevenError("the run is over")
-        self.news.append(TaskChecked())
+        self.events.append(TaskChecked())
 
     def _live(self, name: str, assignment: Assignment) -> None:
         with tempfile.TemporaryDirectory(prefix="breakeven-tasks-") as folder:
             try:
                 self._work(assignment, Path(folder).resolve())
             except BreakevenError as error:
-                self.news.append(type(error)(str(error).replace(f"{folder}/", "")))
+                self.events.append(type(error)(str(error).replace(f"{folder}/", "")))
             except Exception as error:
-                self.news.append(BreakevenError(f"{type(error).__name__}: {error}"))
+                self.events.append(BreakevenError(f"{type(error).__name__}: {error}"))
         while self.is_open:  # until an error has been collected
             time.sleep(0.1)
         del _workers[name]
@@ -98,15 +98,15 @@ class Worker(Progress):
         tasks = [archive.unpack(folder) for archive in assignment.archives]
         with closing(LocalExecutor(assignment.config, folder, tasks, [folder])) as executor:
             executor.expected |= assignment.expected
-            self.news.append(Ready(executor.prepare(tasks, self), executor.expected))
+            self.events.append(Ready(executor.prepare(tasks, self), executor.expected))
             asyncio.run(self._serve(executor))
 
     async def _serve(self, executor: LocalExecutor) -> None:
         async def run(slot: Slot) -> None:
-            self.news.append(await executor.run(slot))
+            self.events.append(await executor.run(slot))
 
         started: set[Slot] = set()
-        async with executor.connected(self.news.append):
+        async with executor.connected(self.events.append):
             running: set[asyncio.Task[None]] = set()
             try:
                 while self.is_open:

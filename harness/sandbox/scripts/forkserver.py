@@ -1,4 +1,4 @@
-"""Load a script once, then fork into a sandbox for each order and call its main() there.
+"""Load a script once, then fork into a sandbox for each request and call its main() there.
 
     python -P forkserver.py SOCKET SOURCE
 
@@ -31,14 +31,14 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def _enter_bubblewrap(argv: list[str]) -> None:
-    """Have bubblewrap build the walls round an idle shell, and join it. Returns in a process inside them."""
+    """Have bubblewrap start an idle shell, and join its namespaces. Returns in a process inside them."""
     info_out, info_in = os.pipe()
     idle = ["--info-fd", str(info_in), "--", "/bin/sh", "-c", "echo; read never"]
-    walls = subprocess.Popen([*argv, *idle], stdin=subprocess.PIPE, stdout=subprocess.PIPE, pass_fds=[info_in])
+    shell = subprocess.Popen([*argv, *idle], stdin=subprocess.PIPE, stdout=subprocess.PIPE, pass_fds=[info_in])
     os.close(info_in)
     with open(info_out) as info:
         pid = json.load(info)["child-pid"]
-    if not walls.stdout or not walls.stdout.readline():
+    if not shell.stdout or not shell.stdout.readline():
         raise OSError("bubblewrap did not start")
     spaces = [os.open(f"/proc/{pid}/ns/{name}", os.O_RDONLY) for name in ("mnt", "net", "ipc", "uts", "pid", "user")]
     # The first five belong to an outer user namespace, and only from there can they be joined.
@@ -56,21 +56,21 @@ def _enter_bubblewrap(argv: list[str]) -> None:
         os._exit(0)
 
 
-def _work(order: dict[str, Any], main: Callable[[], None]) -> NoReturn:
+def _work(request: dict[str, Any], main: Callable[[], None]) -> NoReturn:
     try:
-        if "bubblewrap" in order:
-            _enter_bubblewrap(order["bubblewrap"])
+        if "bubblewrap" in request:
+            _enter_bubblewrap(request["bubblewrap"])
         else:
-            landlock_exec["confine"](order["landlock"])
+            landlock_exec["confine"](request["landlock"])
         os.closerange(3, 2**16)
         os.setsid()
-        os.chdir(order["root"])
-        os.nice(order["niceness"])
-        for name, limit in order["limits"].items():
+        os.chdir(request["root"])
+        os.nice(request["niceness"])
+        for name, limit in request["limits"].items():
             with contextlib.suppress(ValueError):  # it is lower already
                 resource.setrlimit(getattr(resource, name), (limit, limit))
         os.environ.clear()
-        os.environ.update(order["environment"])
+        os.environ.update(request["environment"])
         sys.dont_write_bytecode, tempfile.tempdir = True, None
         main()
     except BaseException:
