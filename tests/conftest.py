@@ -1,5 +1,8 @@
+import functools
+import gc
 import json
 import os
+import ssl
 import sys
 from types import SimpleNamespace
 
@@ -8,11 +11,11 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import harness
-import harness.verify.task_check
 from harness.cli import cli as command_line
 from harness.errors import UsageError
 from harness.report.page import render
 from harness.sandbox import Workspace, open_sandbox
+from tests.support import shortcuts
 from tests.support.files import unavailable, write_config, write_task
 from tests.support.server import Server
 
@@ -24,7 +27,17 @@ settings.load_profile("seeded")
 # Without cached bytecode, every process that a test starts would spend seconds compiling the SDKs.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-CHECKS = {}
+# The SDKs and pandas make a large heap, which the collector would otherwise walk again and again.
+gc.set_threshold(50_000)
+open_once = functools.cache(open_sandbox)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def certificates_read_once():
+    """Every HTTP client reads the system's certificates, which takes longer than most tests' requests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ssl.create_default_context", functools.cache(ssl.create_default_context))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +92,7 @@ def any_sandbox():
 @pytest.fixture(params=["bubblewrap", "landlock"])
 def sandbox_name(request):
     try:
-        open_sandbox(request.param)
+        open_once(request.param)
     except UsageError as error:
         unavailable(str(error))
     return request.param
@@ -94,16 +107,16 @@ def workspace():
 
 @pytest.fixture
 def checked_once(monkeypatch):
-    """Hundreds of tests run the same task. It is checked once in each process, and then remembered."""
-    check_task = harness.verify.task_check.check_task
+    """Hundreds of tests run the same task to the same few endings. Each is verified once, and then remembered."""
+    monkeypatch.setattr("harness.sandbox.select._problem", shortcuts.try_sandbox)
+    monkeypatch.setattr("harness.verify.task_check.check_task", shortcuts.check_task)
+    monkeypatch.setattr("harness.agent.episode.run_hidden_tests", shortcuts.run_hidden_tests)
 
-    def remembered(task, sandbox, **options):
-        key = task.info.hash, task.python, sandbox.name, *options.values()
-        if key not in CHECKS or CHECKS[key].problem:
-            CHECKS[key] = check_task(task, sandbox, **options)
-        return CHECKS[key]
 
-    monkeypatch.setattr(harness.verify.task_check, "check_task", remembered)
+@pytest.fixture
+def quick_mock(monkeypatch, checked_once):
+    """For tests that run the mock and do not depend on its timing."""
+    monkeypatch.setattr("harness.runner.endpoints.running_mock", shortcuts.mock_in_a_thread)
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_every_link_leads_somewhere():
             assert not anchor or anchor in slugs, f"{page.name}: {file}#{anchor}"
 
 
-def test_the_readmes_commands_and_the_python_example_run(cli, calc, tmp_path):
+def test_the_readmes_commands_and_the_python_example_run(cli, calc, tmp_path, quick_mock):
     """On one quick task, in place of the built-in suite. Other tests run the demo, mining and the load test."""
     for words in commands("".join(re.findall(r"```sh\n(.*?)```", PAGES[ROOT / "README.md"], re.DOTALL))):
         if words[0] not in ("demo", "tasks"):

@@ -12,7 +12,7 @@ NOTE = ("write_file", {"path": "note", "content": "from the fast one"})
 
 
 @pytest.fixture
-def route(serve, calc, tmp_path, any_sandbox):
+def route(serve, calc, tmp_path, any_sandbox, checked_once):
     """Two servers on two APIs. Each ends its own configuration's episode at once, and scripts the routed one."""
 
     def run(fast, full, limits=None, **settings):
@@ -87,7 +87,7 @@ def test_delegation(route):
 
 
 @pytest.mark.parametrize("by", ["label", "escalation", "delegation"])
-def test_the_mock_works_each_route(cli, calc, tmp_path, by):
+def test_the_mock_works_each_route(cli, calc, tmp_path, quick_mock, by):
     write_files(calc, {"task.toml": f'difficulty = "{"hard" if by == "label" else "routine"}"'})
     clumsy = {"mock": {**INSTANT, "solve_rate_routine": 0, "solve_rate_hard": 0, "give_up_share": 1, "fault_rate": 0}}
     config = write_config(

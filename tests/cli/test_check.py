@@ -8,7 +8,7 @@ from tests.support.wire import FINISH, turn
 
 
 @pytest.fixture
-def check(cli, serve, calc, tmp_path, any_sandbox):
+def check(cli, serve, calc, tmp_path, any_sandbox, quick_mock):
     def run(answer, exit_code, **settings):
         server = serve(answer)
         real = {"api": "openai-chat", "model": "m", "base_url": server.url, **settings}

@@ -17,7 +17,7 @@ def test_init_writes_a_valid_config_and_overwrites_nothing(cli, tmp_path):
     assert (tmp_path / "breakeven.toml").read_text() == "mine"
 
 
-def test_report_ranks_a_run_again_under_other_values(cli, calc, tmp_path):
+def test_report_ranks_a_run_again_under_other_values(cli, calc, tmp_path, quick_mock):
     config = write_config(tmp_path, {"m": {"mock": {**INSTANT, "solve_rate_routine": 1}}})
     before = harness.rank(harness.run(config, "out")).configs[0].user_minutes
     cli("report", "out", "--out", "again", "--set", "review_share=0.45")

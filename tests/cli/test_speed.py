@@ -34,7 +34,7 @@ def test_it_finds_the_shape_of_the_mocks_batching(cli, tmp_path):
     assert "<b>m" not in (tmp_path / "out/speed.html").read_text()
 
 
-def test_it_works_on_every_api_and_the_websocket(cli, tmp_path):
+def test_it_works_on_every_api_and_the_websocket(cli, tmp_path, quick_mock):
     configs = {api: {"mock": INSTANT, "api": api} for api in APIS}
     configs["socket"] = {"mock": INSTANT, "api": "openai-responses", "transport": "websocket"}
     _, summary = speed(cli, tmp_path, configs, "--concurrency", "2", "--prompt-tokens", "50")

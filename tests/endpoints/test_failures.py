@@ -56,7 +56,9 @@ def test_a_permanent_fault_is_not_retried(ask, answer, kind):
     assert (got.error.kind, len(got.server.requests)) == (kind, 1)
 
 
-def test_a_permanent_fault_stops_its_configuration_and_the_others_go_on(cli, serve, calc, tmp_path, any_sandbox):
+def test_a_permanent_fault_stops_its_configuration_and_the_others_go_on(
+    cli, serve, calc, tmp_path, any_sandbox, quick_mock
+):
     server = serve(turn(FINISH), refuses(429, "Out of credit", code="insufficient_quota"))
     configs = {"broke": {"api": "openai-chat", "model": "m", "base_url": server.url}, "fine": {"mock": INSTANT}}
     result = cli(

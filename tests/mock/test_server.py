@@ -64,7 +64,7 @@ def test_it_is_labelled_simulated_when_reached_by_address(url, cli, tmp_path, an
 
 
 @pytest.mark.parametrize("api", APIS)
-def test_every_fault_and_outcome_comes_out_of_the_real_validator_and_verifier(calc, tmp_path, api):
+def test_every_fault_and_outcome_comes_out_of_the_real_validator_and_verifier(calc, tmp_path, quick_mock, api):
     mock = {**INSTANT, "fault_rate": 0.5, "solve_rate_routine": 0.4, "give_up_share": 0.5}
     run = harness.run(write_config(tmp_path, {"m": {"mock": mock, "api": api}}, trials=16), "out")
     assert {call.fault for one in run.episodes for turn in one.turns for call in turn.calls} == {None, *Fault}
@@ -72,7 +72,7 @@ def test_every_fault_and_outcome_comes_out_of_the_real_validator_and_verifier(ca
     assert all(one.cost_usd > 0 and one.simulated for one in run.episodes)
 
 
-def test_the_seed_alone_decides_what_happens(calc, tmp_path):
+def test_the_seed_alone_decides_what_happens(calc, tmp_path, quick_mock):
     def history(out, **run):
         config = write_config(
             tmp_path, {"m": {"mock": {**INSTANT, "fault_rate": 0.3, "solve_rate_routine": 0.5}}}, trials=4, **run

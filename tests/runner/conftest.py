@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.files import write_config
+from tests.support.files import write_config, write_task
 
 
 @pytest.fixture
@@ -10,3 +10,10 @@ def config_for(tmp_path, calc, any_sandbox, checked_once):
         return write_config(tmp_path, configs, sandbox=any_sandbox.name, **run)
 
     return write
+
+
+@pytest.fixture
+def suite(tmp_path):
+    for number in range(4):
+        write_task(tmp_path / f"suite/task{number}", {"instruction.md": f"Fix add, case {number}."})
+    return ["suite"]

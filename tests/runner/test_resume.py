@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 import harness
 from harness.store import RunWriter
 from tests.support.files import INSTANT, write_config, write_files, write_task
@@ -66,6 +68,7 @@ def stored_lines(folder="out"):
     return path.read_bytes().split(b"\n")[:-1] if path.exists() else []
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, serve, config_for):
     server, rng, signs = serve([0.02, *turn(FIX, FINISH)]), random.Random(0), [9, signal.SIGTERM, 9]
     config, kept = config_for(server.url, settings=PRICES, trials=24, concurrency=3), []

@@ -40,7 +40,7 @@ def test_a_broken_task_stops_everything_before_a_request(cli, serve, config_for,
     assert not (tmp_path / "out").exists()
 
 
-def test_an_unreachable_endpoint_gets_one_message_and_the_others_go_on(cli, config_for):
+def test_an_unreachable_endpoint_gets_one_message_and_the_others_go_on(cli, config_for, quick_mock):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         config = config_for(f"http://127.0.0.1:{closed.getsockname()[1]}/v1", {"mock": MOCK}, trials=3, concurrency=1)

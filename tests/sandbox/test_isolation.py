@@ -15,7 +15,7 @@ from tests.support.files import write_files
 
 
 @pytest.fixture(params=["command", "fork"])
-def attempt(request, sandbox_name, workspace):
+def attempt(request, sandbox_name, workspace, checked_once):
     """Run Python code as the model's commands run, or as the hidden tests do."""
 
     def run(code, *, confined=True, timeout=20, **view):
@@ -106,12 +106,12 @@ def test_memory_and_file_size_are_capped(attempt):
     assert "File too large" in attempt("open('big', 'wb').truncate(2**30)").output
 
 
-@pytest.mark.parametrize("then", ["pass", "while True: pass"])
+@pytest.mark.parametrize("then", ["pass", "time.sleep(600)"])
 def test_no_process_is_left_behind(attempt, then):
     mark = f"{uuid.uuid4().int % 10**9}.5"
     start = f"subprocess.Popen(['sleep', '{mark}'], start_new_session=True)"
     done = attempt(
-        f"import subprocess\n{start}\nprint('started', flush=True)\n{then}", timeout=30 if then == "pass" else 3
+        f"import subprocess, time\n{start}\nprint('started', flush=True)\n{then}", timeout=30 if then == "pass" else 3
     )
     assert (done.output, done.timed_out) == ("started\n", then != "pass")
     assert not [

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from harness.analysis.gate.significance import Sample, decide, gap_in
-from harness.analysis.user_time import TaskMinutes, TaskOutcomes
+from harness.analysis.user_time import TaskOutcomes
 from harness.config import Gate, User
 from harness.suite import load_suite
 from tests.support.files import ROOT
+from tests.support.simulation import minutes_of_each
 
 NIGHTS = 400
 GATE = Gate()
@@ -21,7 +22,7 @@ WORLDS = {
 }
 
 
-def two_nights(rng, chances, trials, user):
+def two_nights(rng, chances, trials):
     """Tonight and the baseline. On each, the provider's load moves every task's speed by some 10%."""
     tasks, load = len(chances), rng.lognormal(0, 0.1, 2)
     seconds = rng.lognormal(5, 0.5, (tasks, 1)) * rng.lognormal(0, 0.1, (tasks, 2))
@@ -39,7 +40,12 @@ def two_nights(rng, chances, trials, user):
         "valid_call_rate": (rng.binomial(calls, 0.97), calls),
         "tokens_per_second": (100 * seconds * rng.lognormal(0, 0.05, (tasks, 2)), seconds * load),
     }
-    return Sample(TaskMinutes(outcomes, user), ratios)
+    return outcomes, ratios
+
+
+def samples_of(nights, user):
+    outcomes, ratios = zip(*nights, strict=True)
+    return list(map(Sample, minutes_of_each(outcomes, user), ratios))
 
 
 def fails(gaps):
@@ -52,8 +58,7 @@ def test_an_unchanged_endpoint_seldom_fails_even_with_thresholds_at_its_true_fig
     rng, alarms, user = np.random.default_rng(0), np.zeros(2), User(**user)
     chances = np.tile(WORLDS[world](rng.random((tasks, 1))), 2)
     truths = {"solved_rate": chances.mean(), "valid_call_rate": 0.97, "tokens_per_second": 100}
-    for _ in range(NIGHTS):
-        sample = two_nights(rng, chances, trials, user)
+    for sample in samples_of([two_nights(rng, chances, trials) for _ in range(NIGHTS)], user):
         gaps = [gap_in(sample, metric, None, GATE.speed_tolerance) for metric in ("user_minutes", "cost_usd", *truths)]
         gaps += [gap_in(sample, metric, truth, GATE.speed_tolerance) for metric, truth in truths.items()]
         alarms += [fails(gaps[:1]), fails(gaps)]
@@ -63,15 +68,14 @@ def test_an_unchanged_endpoint_seldom_fails_even_with_thresholds_at_its_true_fig
 
 def catch_rate(world, trials, checks):
     """Of a 20-point drop in one configuration, among as many checks as there are configurations."""
-    rng, caught = np.random.default_rng(1), 0
+    rng, nights = np.random.default_rng(1), []
     for _ in range(NIGHTS):
         before = WORLDS[world](rng.random((60, 1)))
         worse = before * (1 - 0.2 / before.mean())
-        samples = [
-            two_nights(rng, np.hstack([now, before]), trials, User()) for now in [worse, *[before] * (checks - 1)]
-        ]
-        caught += fails([gap_in(sample, "user_minutes", None, GATE.speed_tolerance) for sample in samples])
-    return caught / NIGHTS
+        for now in [worse, *[before] * (checks - 1)]:
+            nights.append(two_nights(rng, np.hstack([now, before]), trials))
+    gaps = [gap_in(sample, "user_minutes", None, GATE.speed_tolerance) for sample in samples_of(nights, User())]
+    return np.mean([fails(gaps[start : start + checks]) for start in range(0, len(gaps), checks)]).item()
 
 
 @pytest.mark.parametrize("world", WORLDS)

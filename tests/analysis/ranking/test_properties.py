@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.episodes import episode, summary_of
+from harness.analysis import rank
+from harness.config import User
+from tests.support.episodes import episode, summary_of, table_of
 
 shares = st.floats(0, 3) | st.sampled_from([0, 1])
 users = st.fixed_dictionaries(
@@ -71,9 +73,9 @@ def test_order_never_matters(user, one, other, rng):
 @settings(max_examples=15)
 @given(users, results, results)
 def test_at_each_bound_of_the_sensitivity_two_configurations_tie(user, one, other):
-    run = episodes("a", one, cost_usd=1) + episodes("b", other, cost_usd=2)
-    for assumption in summary_of(run, **user).sensitivity:
+    table = table_of(episodes("a", one, cost_usd=1) + episodes("b", other, cost_usd=2))
+    for assumption in rank(table, User(**user)).summary.sensitivity:
         for bound in (assumption.low, assumption.high):
             if bound is not None and 1e-6 < bound < 1e6:
-                first, second = summary_of(run, **{**user, assumption.key: bound}).configs
+                first, second = rank(table, User(**{**user, assumption.key: bound})).summary.configs
                 assert first.ranked_minutes == pytest.approx(second.ranked_minutes, rel=1e-6, abs=1e-6)

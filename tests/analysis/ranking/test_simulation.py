@@ -6,6 +6,7 @@ import pytest
 from harness.analysis.ranking.comparisons import differences, verdicts, with_pooling
 from harness.analysis.user_time import TaskMinutes, TaskOutcomes
 from harness.config import Config, User
+from tests.support.simulation import minutes_of_each
 
 RUNS, COVERAGE_RUNS = 1000, 400
 # Each world gives, for any tasks drawn from it, the chance that two configurations fail on each.
@@ -25,7 +26,7 @@ def simulated(rng, chances, waits, hands, trials):
     seconds = np.array(waits) * rng.lognormal(-0.125, 0.5, (tasks, 1)) * rng.lognormal(-0.02, 0.2, chances.shape)
     solved = 1 - rng.binomial(trials, chances) / trials
     names = [str(number) for number in range(len(waits))]
-    outcomes = TaskOutcomes(
+    return TaskOutcomes(
         names,
         list(range(tasks)),
         rng.choice(hands, (tasks, 1)).astype(float),
@@ -38,7 +39,10 @@ def simulated(rng, chances, waits, hands, trials):
         zeros,
         zeros,
     )
-    return TaskMinutes(outcomes, User())
+
+
+def repeated(runs, draw):
+    return minutes_of_each([draw() for _ in range(runs)], User())
 
 
 def scored(minutes):
@@ -52,8 +56,11 @@ def test_the_95_percent_interval_covers_the_truth_nine_times_in_ten(world, hands
     rng, covered = np.random.default_rng(0), 0
     slow, quick = WORLDS[world](np.linspace(0, 1, 100_001))
     truth = -1.5 + np.mean(HANDS[hands]) * (quick - slow).mean()
-    for _ in range(COVERAGE_RUNS):
-        minutes = simulated(rng, np.column_stack(WORLDS[world](rng.random(tasks))), [120, 30], HANDS[hands], trials)
+
+    def draw():
+        return simulated(rng, np.column_stack(WORLDS[world](rng.random(tasks))), [120, 30], HANDS[hands], trials)
+
+    for minutes in repeated(COVERAGE_RUNS, draw):
         interval = differences(minutes, ["0", "1"])["1", "0"].interval
         covered += interval.low <= truth <= interval.high
     print("covered", covered / COVERAGE_RUNS)
@@ -64,9 +71,13 @@ def test_the_95_percent_interval_covers_the_truth_nine_times_in_ten(world, hands
 @pytest.mark.parametrize(("tasks", "configs"), [(10, 2), (60, 2), (200, 2), (60, 5)])
 def test_identical_configurations_are_seldom_called_different(world, tasks, configs):
     rng, alarms = np.random.default_rng(1), 0
-    for _ in range(RUNS):
+
+    def draw():
         chances = np.column_stack([WORLDS[world](rng.random(tasks))[1]] * configs)
-        alarms += set(scored(simulated(rng, chances, [60] * configs, HANDS["uneven"], 1))) != {"unclear"}
+        return simulated(rng, chances, [60] * configs, HANDS["uneven"], 1)
+
+    for minutes in repeated(RUNS, draw):
+        alarms += set(scored(minutes)) != {"unclear"}
     print("called different", alarms / RUNS)
     assert alarms / RUNS <= 0.06
 
@@ -75,14 +86,15 @@ def test_twins_that_are_pooled_are_seldom_called_different():
     config = Config(configs={"0": {"mock": "fast"}, "1": {"mock": "fast", "same_model_as": "0"}})
     rng, alarms = np.random.default_rng(2), 0
     for _ in range(2 * RUNS):
-        minutes = simulated(rng, np.full((24, 2), 0.2), [60, 60], HANDS["uneven"], 3)
+        minutes = TaskMinutes(simulated(rng, np.full((24, 2), 0.2), [60, 60], HANDS["uneven"], 3), User())
         alarms += scored(with_pooling(minutes, config)) != ["unclear"]
     assert alarms / (2 * RUNS) <= 0.06
 
 
 def test_a_planted_gap_of_twenty_points_is_found_on_sixty_tasks():
     rng = np.random.default_rng(3)
-    found = [scored(simulated(rng, np.tile([0.2, 0.4], (60, 1)), [120, 30], [30], 3)) for _ in range(RUNS)]
+    runs = repeated(RUNS, lambda: simulated(rng, np.tile([0.2, 0.4], (60, 1)), [120, 30], [30], 3))
+    found = [scored(minutes) for minutes in runs]
     print("found", found.count(["worse"]) / RUNS)
     assert found.count(["worse"]) / RUNS >= 0.85
     assert ["better"] not in found
@@ -90,9 +102,11 @@ def test_a_planted_gap_of_twenty_points_is_found_on_sixty_tasks():
 
 def test_as_many_tasks_as_an_unclear_verdict_asks_for_do_settle_it():
     rng, chances = np.random.default_rng(4), [0.2, 0.3]
-    gap = differences(simulated(rng, np.tile(chances, (20_000, 1)), [60, 60], [30], 3), ["0", "1"])["1", "0"]
+    large = TaskMinutes(simulated(rng, np.tile(chances, (20_000, 1)), [60, 60], [30], 3), User())
+    gap = differences(large, ["0", "1"])["1", "0"]
     needed = type(gap)(gap.value, gap.variance, 10, gap.floor).tasks_to_show(gap.value, 0.05)
-    found = [scored(simulated(rng, np.tile(chances, (needed, 1)), [60, 60], [30], 3)) for _ in range(RUNS)]
+    runs = repeated(RUNS, lambda: simulated(rng, np.tile(chances, (needed, 1)), [60, 60], [30], 3))
+    found = [scored(minutes) for minutes in runs]
     assert 0.72 <= found.count(["worse"]) / RUNS <= 0.88
 
 
@@ -101,8 +115,11 @@ def test_as_many_tasks_as_an_unclear_verdict_asks_for_do_settle_it():
 def test_a_configuration_s_own_interval_covers_the_truth_nine_times_in_ten(world, tasks, trials):
     rng, covered = np.random.default_rng(5), 0
     truth = 1 + 0.5 + np.mean(HANDS["uneven"]) * (0.25 + WORLDS[world](np.linspace(0, 1, 100_001))[1].mean())
-    for _ in range(COVERAGE_RUNS):
-        minutes = simulated(rng, WORLDS[world](rng.random((tasks, 1)))[1], [30], HANDS["uneven"], trials)
+
+    def draw():
+        return simulated(rng, WORLDS[world](rng.random((tasks, 1)))[1], [30], HANDS["uneven"], trials)
+
+    for minutes in repeated(COVERAGE_RUNS, draw):
         interval = minutes.mean(minutes.total[:, 0], minutes.outcomes.solved[:, 0]).interval
         covered += interval.low <= truth <= interval.high
     print("covered", covered / COVERAGE_RUNS)

@@ -108,7 +108,7 @@ def test_a_redirect_is_not_followed(over_socket):
     assert run.episode.failed_attempts[0].kind == "redirect"
 
 
-def test_on_the_mock_the_handshake_is_paid_once_and_the_work_is_the_same(calc, tmp_path):
+def test_on_the_mock_the_handshake_is_paid_once_and_the_work_is_the_same(calc, tmp_path, checked_once):
     def run(transport):
         mock = {**INSTANT, "handshake_seconds": 0.3, "fault_rate": 0.4}
         config = write_config(

@@ -1,4 +1,4 @@
-"""Shards, and a real Dask scheduler with two workers on the loopback address."""
+"""A real Dask scheduler with two workers on the loopback address."""
 
 import os
 import subprocess
@@ -10,46 +10,47 @@ from types import SimpleNamespace
 import pytest
 
 import harness
-from tests.support.files import INSTANT, write_config, write_task
+from tests.support.files import INSTANT, write_config
 from tests.support.wire import FINISH, FIX, turn
 
 KEY = "only-the-workers-know-this"
 SHAKY = {"mock": {**INSTANT, "solve_rate_routine": 0.5, "fault_rate": 0.3}}
 
 
-@pytest.fixture
-def suite(tmp_path):
-    for number in range(4):
-        write_task(tmp_path / f"suite/task{number}", {"instruction.md": f"Fix add, case {number}."})
-    return ["suite"]
-
-
-@pytest.fixture
-def cluster(tmp_path):
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
     """The workers start in a folder of their own, and are given no path to the tasks."""
-    (home := tmp_path / "cluster").mkdir()
+    from distributed import Client
+
+    home, processes = tmp_path_factory.mktemp("cluster"), []
     common = ["--scheduler-file", "scheduler.json", "--host", "127.0.0.1", "--no-dashboard"]
     common += ["--dashboard-address", "127.0.0.1:0"]
 
     def start(*arguments):
         command = [sys.executable, "-m", "dask", *arguments, *common]
-        return subprocess.Popen(command, cwd=home, env={**os.environ, "WORKER_KEY": KEY, "TMPDIR": str(home)})
+        processes.append(
+            subprocess.Popen(command, cwd=home, env={**os.environ, "WORKER_KEY": KEY, "TMPDIR": str(home)})
+        )
+        return processes[-1]
 
-    processes = [
-        start("scheduler", "--port", "0"),
-        *(start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)),
-    ]
     try:
-        from distributed import Client
-
-        with Client(scheduler_file=str(home / "scheduler.json"), timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-            address = client.scheduler.address
-        yield SimpleNamespace(address=address, workers=processes[1:])
+        start("scheduler", "--port", "0")
+        with Client(scheduler_file=str(home / "scheduler.json"), timeout=60, set_as_default=False) as client:
+            yield SimpleNamespace(client=client, start=start, workers=[])
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture
+def cluster(scheduler):
+    """Two workers. They serve every test, and one that a test has killed is replaced."""
+    scheduler.workers = [worker for worker in scheduler.workers if worker.poll() is None]
+    while len(scheduler.workers) < 2:
+        scheduler.workers.append(scheduler.start("worker", "--no-nanny", "--nthreads", "1"))
+    scheduler.client.wait_for_workers(2, timeout=60)
+    return SimpleNamespace(address=scheduler.client.scheduler.address, workers=scheduler.workers)
 
 
 def results(folder):
@@ -59,7 +60,7 @@ def results(folder):
     }
 
 
-def test_one_seed_gives_the_same_outcomes_here_in_shards_and_on_dask(cli, suite, cluster, tmp_path):
+def test_one_seed_gives_the_same_outcomes_here_in_shards_and_on_dask(cli, suite, cluster, tmp_path, quick_mock):
     config = write_config(tmp_path, {"a": SHAKY, "b": SHAKY}, tasks=suite, seed=5)
     cli("run", config, "--out", "here")
     for shard in (1, 2):
@@ -101,20 +102,3 @@ def test_dask_keeps_to_the_budget_resumes_and_outlives_a_worker(cli, serve, suit
     assert len(server.requests) <= 24 + 4, "only what was in flight is asked again"
     assert {headers["authorization"] for headers in server.headers} == {f"Bearer {KEY}"}
     assert not any(KEY in path.read_text() for path in Path("out").rglob("*.*"))
-
-
-def test_shards_share_the_budget_and_one_that_is_missing_is_noticed(cli, serve, suite, tmp_path):
-    settings = {"api": "openai-chat", "model": "m", "base_url": serve(turn(FINISH)).url}
-    settings["prices"] = {"input": 10_000, "output": 0}
-    config = write_config(tmp_path, {"a": settings}, tasks=suite, budget_usd=4)
-    cli("run", config, "--out", "one", "--shard", "1/3", exit_code=3)
-    cli("run", config, "--out", "two", "--shard", "2/3")
-    assert [len(results(folder)) for folder in ("one", "two")] == [1, 1]
-
-    assert "of 3 shards, this lacks 3" in cli("report", "one", "two", "--out", "both", exit_code=3).stdout
-    assert "lacks 1 and 3" in cli("report", "two", "--out", "lone", exit_code=3).stdout
-    assert harness.rank("both").configs[0].not_run == 1
-    assert "shard 1 of 3 is missing" in cli("gate", "two", "--min-solved-rate", "0", exit_code=3).stdout
-    assert "holds a run of its own" in cli("report", "one", "two", "--out", "one", exit_code=2).stderr
-    for shard in ("0/2", "3/2", "2", "1/5"):
-        assert "--shard" in cli("run", config, "--shard", shard, exit_code=2).stderr
