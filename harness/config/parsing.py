@@ -86,10 +86,12 @@ def decode(data: bytes, path: Path, limit: int, encodings: Sequence[str] = UNICO
 
     if len(data) > limit:
         raise UsageError(f"{path}: larger than the limit of {limit:,} bytes. Is this the right file?")
-    # It is shown every byte, since the only accented letter may be on the last line.
-    detected = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1, no_match_encoding="utf-8")
+    # It is shown the whole file, since the only accented letter may be on the last line. Colour codes and an
+    # end-of-file mark would make it call a short file binary.
+    shown = data.replace(b"\x1b", b" ").replace(b"\x1a", b" ")
+    detected = chardet.detect(shown, include_encodings=encodings, max_bytes=len(data) + 1, no_match_encoding="utf-8")
     try:
-        text = data.decode(detected["encoding"] or "utf-8")  # it names none for text with many control characters
+        text = data.decode(detected["encoding"] or "utf-8")  # it names none for text with many NULs
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}: line {line} is not UTF-8 text. Save the file as UTF-8.") from None

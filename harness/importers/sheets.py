@@ -83,7 +83,8 @@ def _separator(header: str) -> str:
     # Slow to import, so only a CSV pays for it. csv.Sniffer is misled by a heading such as "Cost (USD, net)".
     import clevercsv
 
-    dialect = clevercsv.Sniffer().sniff(header[:MAX_SNIFFED_CHARS], delimiters=list(SEPARATORS))
+    sample = header[:MAX_SNIFFED_CHARS].replace("\0", "")  # its parser refuses NUL
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS))
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
