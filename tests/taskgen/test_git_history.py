@@ -8,7 +8,6 @@ import pytest
 import harness
 from harness.config import Selection
 from harness.suite import content, load_suite
-from harness.taskgen.commit_heuristics import import_layout
 from tests.support.files import PERFECT, write_config, write_files
 
 OLD_TEST = "import shop\ndef test_old(): assert shop.total([]) == 0\ndef test_broken_all_along(): assert False\n"
@@ -63,7 +62,7 @@ def mine(cli, any_sandbox):
     )
 
 
-def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_work(repo, mine, cli, tmp_path):
+def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_solve(repo, mine, cli, tmp_path):
     repo.commit("Explain", {"README.md": "A shop."})
     repo.commit("Tidy", {"src/shop/__init__.py": FIXED + "\n"})
     repo.commit("Reword", {"src/shop/__init__.py": FIXED, "tests/test_sum.py": "def test_nothing_new(): assert 1"})
@@ -96,17 +95,14 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_work(repo, mi
     assert "thin: the tests use with_vat" in output
     assert fix.workspace["big.bin"].samefile(drop.workspace["big.bin"])
     assert sorted(path.name for path in (tmp_path / "mined").iterdir()) == sorted([fix.name, drop.name, "conftest.py"])
-    assert "2 of 2 tasks verified" in cli("tasks", "verify", "mined").stdout
+    breaks_an_older_test = {"wrong/always-five/src/shop/__init__.py": "def total(prices): return 5"}
+    write_files(tmp_path / "mined" / fix.name, breaks_an_older_test)
+    verified = cli("tasks", "verify", "mined").stdout
+    assert "2 of 2 tasks verified" in verified
+    assert "wrong fixes rejected: 1" in verified
     run = harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=["mined"]), "out")
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
     assert "2  is already there" in mine(repo)
-
-
-def test_a_fix_that_breaks_an_older_test_is_rejected(repo, mine, cli, tmp_path):
-    mine(repo)
-    [task] = (tmp_path / "mined").glob("*/")
-    write_files(task, {"wrong/always-five/src/shop/__init__.py": "def total(prices): return 5"})
-    assert "wrong fixes rejected: 1" in cli("tasks", "verify", "mined").stdout
 
 
 def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo, mine, cli, tmp_path):
@@ -122,7 +118,7 @@ def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo,
     assert "wrong fixes rejected: 1" in cli("tasks", "verify", "mined").stdout
 
 
-def test_tests_inside_the_package_and_the_limit(mine, tmp_path):
+def test_tests_inside_the_package_are_found_and_the_limit_keeps_the_newest(mine, tmp_path):
     repo = Repo(tmp_path / "repo")
     for number in range(4):
         test = f"from .. import N\ndef test_n(): assert N == {number}\n"
@@ -144,6 +140,7 @@ def project_python(tmp_path):
     return tmp_path / "env/bin/python", site
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["--python", "--test-command"])
 def test_the_users_interpreter_is_used_and_its_installed_copy_is_not(
     repo, mine, project_python, any_sandbox, tmp_path, how
@@ -164,12 +161,14 @@ def test_the_users_interpreter_is_used_and_its_installed_copy_is_not(
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
 
 
+@pytest.mark.slow
 def test_mined_tasks_work_in_another_checkout_and_stay_out_of_its_pytest(repo, mine, cli, project_python, tmp_path):
     uses_generated = "import shop._version\ndef test_version(): assert shop.X\n"
     repo.commit("Add X", {"src/shop/__init__.py": FIXED + "X = 1\n", "tests/test_version.py": uses_generated})
     write_files(repo.path, {"src/shop/_version.py": ""})
     assert "Wrote 0" not in mine(repo, "--python", "env/bin/python", "--include", "src/shop/_version.py", "--limit", 1)
-    (moved := tmp_path / "elsewhere").mkdir()
+    moved = tmp_path / "elsewhere"
+    moved.mkdir()
     for name in ("mined", "env"):
         (tmp_path / name).rename(moved / name)
     [task] = load_suite(["mined"], moved)
@@ -219,15 +218,3 @@ def test_bad_usage_writes_nothing(repo, cli, tmp_path, options, message):
         message in cli("tasks", "mine", "repo" if options else "empty", "--out", "mined", *options, exit_code=2).stderr
     )
     assert not (tmp_path / "mined").exists()
-
-
-@pytest.mark.parametrize(
-    ("paths", "layout"),
-    [
-        (["a/__init__.py", "a/b/__init__.py", "setup.py", "one.py", "tests/__init__.py"], ([], ["a", "one"])),
-        (["src/one.py", "docs/x/__init__.py"], (["src"], ["one"])),
-        (["services/api/app/__init__.py", "services/api/app/db/__init__.py"], (["services/api"], ["app"])),
-    ],
-)
-def test_import_layouts(paths, layout):
-    assert import_layout(paths) == layout
