@@ -1,8 +1,14 @@
-"""The user-time model. Every array has a row for each task and a column for each configuration."""
+"""The user-time model: a task's minutes are a weighted sum of what happened on it.
 
-from collections.abc import Sequence
+Every array has a row for each task and a column for each configuration.
+"""
+
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from types import CodeType
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +19,7 @@ from harness.config import User
 
 Grid = NDArray[np.float64]
 Rows = slice | NDArray[np.intp]
+Part = Literal["prompting", "waiting", "reviewing", "fixing", "money"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class TaskOutcomes:
     """Admitted failures that changed no file. They are part of `admitted`."""
     silent_untouched: Grid
 
-    @property
+    @cached_property
     def silent(self) -> Grid:
         return np.maximum(1 - self.solved - self.admitted, 0)
 
@@ -48,14 +55,15 @@ class TaskOutcomes:
             silent_untouched=~solved & ~admitted & table.changed_nothing,
             uncosted=table.cost_usd.isna(),
         )
-        minutes = columns.groupby(["task", "config"]).mean().astype(float)
-        configs, counts = sorted(set(minutes.index.unique("config"))), minutes.groupby("task").size()
+        means = columns.groupby(["task", "config"]).mean().astype(float)
+        configs, counts = sorted(set(means.index.unique("config"))), means.groupby("task").size()
         tasks = counts.index[counts == len(configs)]
         if not len(tasks):
             return None
-        common = minutes[minutes.index.get_level_values("task").isin(tasks)]
+        common = means[means.index.get_level_values("task").isin(tasks)]
         grids = {str(name): common[name].to_numpy().reshape(len(tasks), len(configs)) for name in common.columns}
-        grids["cost_usd"] = np.where(grids.pop("uncosted") > 0, np.nan, grids["cost_usd"])  # no mean hides a gap
+        # One trial with an unknown cost makes the task's cost unknown.
+        grids["cost_usd"] = np.where(grids.pop("uncosted") > 0, np.nan, grids["cost_usd"])
         hand = table.groupby("task").hand_minutes.mean().loc[tasks].to_numpy()[:, None]
         return cls(configs, list(tasks), hand, **grids)
 
@@ -71,10 +79,77 @@ class TaskOutcomes:
     def has_waits(self) -> bool:
         return not np.isnan(self.wait_seconds).all(axis=0).any()
 
+    @cached_property
+    def has_costs(self) -> bool:
+        return not np.isnan(self.cost_usd).any()
+
+    @property
+    def known_cost_usd(self) -> Grid:
+        """If any cost is unknown, none is counted."""
+        return self.cost_usd if self.has_costs else np.zeros_like(self.cost_usd)
+
+
+class Term(NamedTuple):
+    """One addend of a task's minutes: an amount that was measured, times a weight that the user assumes."""
+
+    name: str
+    part: Part
+    weight: str
+    """An expression in the [user] keys. It may use only + - * / and max, so that it is JavaScript as well."""
+    amount: Callable[[TaskOutcomes], Grid]
+    times_hand: bool = False
+    """Whether it is also multiplied by the task's minutes by hand."""
+
+
+# A failure that changed no file costs at least a full redo, as there is no work to build on. An admitted failure costs
+# at least a review in all, or giving up would be cheaper than succeeding.
+# fmt: off
+TERMS = (
+    Term("prompt", "prompting", "prompt_minutes", lambda o: np.ones_like(o.solved)),
+    Term("wait", "waiting", "attention * wait_scale / 60", lambda o: o.known_wait_seconds),
+    Term("retries", "waiting", "count_retries * attention * wait_scale / 60", lambda o: o.retry_seconds),
+    Term("review", "reviewing", "review_share", lambda o: 1 - o.admitted, times_hand=True),
+    Term("triage", "reviewing", "triage_share", lambda o: o.admitted, times_hand=True),
+    Term("silent, edited", "fixing", "fix_share", lambda o: o.silent - o.silent_untouched, times_hand=True),
+    Term("silent, untouched", "fixing", "max(fix_share, 1)", lambda o: o.silent_untouched, times_hand=True),
+    Term("admitted, edited", "fixing", "max(fix_share, review_share - triage_share)",
+         lambda o: o.admitted - o.admitted_untouched, times_hand=True),
+    Term("admitted, untouched", "fixing", "max(fix_share, 1, review_share - triage_share)",
+         lambda o: o.admitted_untouched, times_hand=True),
+    Term("escapes", "fixing", "escape_minutes", lambda o: o.silent),
+    Term("faulty calls", "fixing", "bad_call_seconds / 60", lambda o: o.faulty_calls),
+    Term("cost", "money", "60 / hourly_rate_usd", lambda o: o.known_cost_usd),
+)
+# fmt: on
+
+HAND_TERMS: dict[str, Callable[[TaskOutcomes], Grid]] = {
+    "hand_scale": lambda o: np.where(np.isnan(o.hand_minutes), 0, o.hand_minutes),
+    "hand_scale * hand_minutes": lambda o: np.isnan(o.hand_minutes).astype(float),
+}
+"""A task's minutes by hand, as weights and amounts: its own estimate, or the user's if it has none."""
+
+FAILURE_SHARE, FAILURE_MINUTES = "fix_share", "escape_minutes"
+"""A silent failure costs this share of the minutes by hand, and these minutes more."""
+
+BENDS = {
+    "fix_share": ("1", "review_share - triage_share"),
+    "review_share": ("triage_share + fix_share", "triage_share + max(fix_share, 1)"),
+    "triage_share": ("review_share - fix_share", "review_share - max(fix_share, 1)"),
+}
+"""The values of a key at which a `max` in TERMS changes sides. Between them, minutes are linear in that key."""
+
+POOLED_PARTS = ("reviewing", "fixing")
+"""The parts that configurations share when their outcomes are pooled."""
+
+
+@cache
+def _compiled(expression: str) -> CodeType:
+    return compile(expression, "<weight>", "eval")
+
 
 @dataclass(frozen=True)
 class TaskMinutes:
-    """What those facts cost this user."""
+    """What those outcomes cost this user."""
 
     outcomes: TaskOutcomes
     user: User
@@ -92,9 +167,34 @@ class TaskMinutes:
     def with_values(self, **values: object) -> "TaskMinutes":
         return replace(self, user=self.user.model_copy(update=values))
 
+    def evaluate(self, expression: str) -> float:
+        """`expression` is one from the tables above, and never comes from a user or a run."""
+        return float(eval(_compiled(expression), {"__builtins__": {"max": max}}, self._assumptions))
+
+    @cached_property
+    def _assumptions(self) -> dict[str, object]:
+        # With no hourly rate, money weighs nothing, as it would at an infinite rate.
+        return {**vars(self.user), "hourly_rate_usd": self.user.hourly_rate_usd or math.inf}
+
+    def part(self, part: Part) -> Grid:
+        minutes = np.zeros(self.outcomes.solved.shape)
+        for term in TERMS:
+            if term.part == part and (weight := self.evaluate(term.weight)):
+                size = self.hand if term.times_hand else 1
+                minutes += weight * size * term.amount(self.outcomes)
+        return self.pooled(minutes) if part in POOLED_PARTS else minutes
+
+    def pooled(self, grid: Grid) -> Grid:
+        """A copy in which the members of each group have the group's mean."""
+        pooled = grid.copy()
+        for group in self.groups:
+            columns = [self.column(name) for name in group]
+            pooled[:, columns] = grid[:, columns].mean(axis=1, keepdims=True)
+        return pooled
+
     @cached_property
     def hand(self) -> Grid:
-        return np.nan_to_num(self.outcomes.hand_minutes, nan=self.user.hand_minutes) * self.user.hand_scale
+        return np.asarray(sum(self.evaluate(weight) * amount(self.outcomes) for weight, amount in HAND_TERMS.items()))
 
     @property
     def by_hand(self) -> float:
@@ -107,52 +207,38 @@ class TaskMinutes:
     @cached_property
     def failure_costs(self) -> Grid:
         """The extra minutes of a silent failure on each task."""
-        return self.user.fix_share * self.hand + self.user.escape_minutes
+        return self.evaluate(FAILURE_SHARE) * self.hand + self.evaluate(FAILURE_MINUTES)
 
     @property
     def failure_minutes(self) -> float:
         return float(self.failure_costs.mean())
 
-    def mean(self, minutes: Grid, solved: Grid, rows: Rows = slice(None), looks: int = 1) -> Mean:
-        """Of minutes that depend on `solved`, with room for the failures that a small run did not meet.
+    def mean(self, minutes: Grid, solved: Grid, rows: Rows = slice(None), tests: int = 1) -> Mean:
+        """The mean of minutes that depend on `solved`, with two floors on its variance.
 
-        Failures are rare and cluster by task, so a run can show none of the variance that they cause. And where tasks
-        differ in size, those that it met may by luck be on the small ones.
+        Failures are rare and cluster by task, so a small run can show none of the variance that they cause. And where
+        tasks differ in size, the failures that it met may by luck be on the small ones.
         """
         costs = self.failure_costs[rows]
         as_if_typical = Mean.of(solved[rows]).variance * float(np.mean(costs**2)) if self.sizes_vary else 0
-        return Mean.of(minutes[rows], 2 * float(costs.mean()) ** 2, looks, as_if_typical)
+        return Mean.of(minutes[rows], 2 * float(costs.mean()) ** 2, tests, as_if_typical)
 
     @cached_property
     def wait(self) -> Grid:
-        seconds = self.outcomes.known_wait_seconds + self.user.count_retries * self.outcomes.retry_seconds
-        return seconds / 60 * self.user.wait_scale
+        """The whole wait, of which the user loses only `waiting`."""
+        return self.with_values(attention=1).waiting
 
-    @property
+    @cached_property
     def waiting(self) -> Grid:
-        return self.user.attention * self.wait
+        return self.part("waiting")
 
     @cached_property
     def reviewing(self) -> Grid:
-        user, admitted = self.user, self.outcomes.admitted
-        return self._pooled((user.review_share * (1 - admitted) + user.triage_share * admitted) * self.hand)
+        return self.part("reviewing")
 
     @cached_property
     def fixing(self) -> Grid:
-        user, outcomes = self.user, self.outcomes
-        redo = max(user.fix_share, 1)  # with no work to build on
-        least = user.review_share - user.triage_share  # or giving up would cost less than succeeding
-        shares = (
-            (outcomes.silent - outcomes.silent_untouched) * user.fix_share
-            + outcomes.silent_untouched * redo
-            + (outcomes.admitted - outcomes.admitted_untouched) * max(user.fix_share, least)
-            + outcomes.admitted_untouched * max(redo, least)
-        )
-        return self._pooled(
-            shares * self.hand
-            + outcomes.silent * user.escape_minutes
-            + user.bad_call_seconds / 60 * outcomes.faulty_calls
-        )
+        return self.part("fixing")
 
     @property
     def mistakes(self) -> Grid:
@@ -160,16 +246,16 @@ class TaskMinutes:
 
     @cached_property
     def total(self) -> Grid:
-        return self.user.prompt_minutes + self.waiting + self.mistakes
+        return self.part("prompting") + self.waiting + self.mistakes
 
     @property
     def has_costs(self) -> bool:
-        return not np.isnan(self.outcomes.cost_usd).any()
+        return self.outcomes.has_costs
 
     @cached_property
     def ranked(self) -> Grid:
-        rate = self.user.hourly_rate_usd
-        return self.total + 60 * self.outcomes.cost_usd / rate if rate and self.has_costs else self.total
+        """The total, plus the cost as minutes."""
+        return self.total + self.part("money")
 
     @property
     def scores(self) -> Grid:
@@ -179,9 +265,3 @@ class TaskMinutes:
     @property
     def first(self) -> str:
         return self.outcomes.configs[int(self.scores.argmin())]
-
-    def _pooled(self, grid: Grid) -> Grid:
-        for group in self.groups:
-            columns = list(map(self.column, group))
-            grid[:, columns] = grid[:, columns].mean(axis=1, keepdims=True)
-        return grid

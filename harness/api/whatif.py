@@ -103,4 +103,4 @@ def _project(run: Run, changes: _Changes) -> Ranking:
         if value is not None
     ]
     text = f"A projection, not a measurement: {listed(made)}, with the same mistakes and prices."
-    return replace(ranking, about_run=[Notice("Projection", text), *ranking.about_run])
+    return ranking.with_first_warning(Notice("Projection", text))

@@ -22,7 +22,7 @@ class Page(HTMLParser):
         self.text += data
 
 
-def test_n12_text_stays_text_in_every_format(tmp_path, capsys):
+def test_text_stays_text_in_every_format(tmp_path, capsys):
     ranking = ranking_of(series(NAME, "++e", error=ERROR) + series("other", "+s+"))
     write_reports(ranking, tmp_path)
     print_summary(ranking.summary)

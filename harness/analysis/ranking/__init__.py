@@ -1,4 +1,4 @@
-"""Putting a summary together."""
+"""Ranking the configurations of a run, and putting its summary together."""
 
 from dataclasses import dataclass, replace
 
@@ -26,9 +26,22 @@ class Ranking:
     about_run: list[Notice]
     about_assumptions: list[Notice]
 
-    def __post_init__(self) -> None:
-        self.summary.verdict = verdict_sentence(self.summary)
-        self.summary.warnings = [caution.text for caution in (*self.about_run, *self.about_assumptions)]
+    @classmethod
+    def of(
+        cls,
+        summary: Summary,
+        minutes: TaskMinutes | None,
+        episodes: EpisodeTable | None,
+        about_run: list[Notice],
+        about_assumptions: list[Notice],
+    ) -> "Ranking":
+        """Its summary is a copy of `summary` with the verdict and the warnings written out."""
+        texts = [notice.text for notice in (*about_run, *about_assumptions)]
+        worded = summary.model_copy(update={"verdict": verdict_sentence(summary), "warnings": texts})
+        return cls(worded, minutes, episodes, about_run, about_assumptions)
+
+    def with_first_warning(self, notice: Notice) -> "Ranking":
+        return self.of(self.summary, self.minutes, self.episodes, [notice, *self.about_run], self.about_assumptions)
 
 
 def rank(episodes: EpisodeTable, user: User) -> Ranking:
@@ -38,12 +51,19 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
     if outcomes:
         minutes = with_pooling(TaskMinutes(outcomes, user), episodes.config)
         comparisons = compare(minutes, order)
-        notices = [*warnings.about_assumptions(minutes), *_weigh_errors(comparisons, episodes, minutes)]
+        notices = list(warnings.about_assumptions(minutes))
+        if harsh := errors_as_failures(episodes, outcomes.configs):
+            fragile = _changed_by_errors(comparisons, minutes, harsh, episodes)
+            notices += warnings.about_errors(minutes, replace(minutes, outcomes=harsh), fragile)
+            comparisons = [
+                pair.model_copy(update={"verdict": "unclear"}) if (pair.config, pair.against) in fragile else pair
+                for pair in comparisons
+            ]
     rows = dict(list(table.groupby("config")))
     configs = ranked([config_metrics(name, rows.get(name, table[:0]), episodes, minutes) for name in order])
     front = leaders(configs, comparisons)
     hand = table.hand_minutes.fillna(user.hand_minutes).mean() if len(table) else user.hand_minutes
-    lacks_shards = episodes.info.merged_from and episodes.info.missing_shards  # one on its own is whole
+    lacks_shards = episodes.info.merged_from and episodes.info.missing_shards  # a shard that is not merged is whole
     summary = Summary(
         basis=episodes.basis,
         winner=front[0] if len(front) == 1 and comparisons else None,
@@ -61,42 +81,41 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         sensitivity=sensitivity(minutes) if minutes else [],
         routing=routing_advice(minutes, episodes) if minutes else None,
     )
-    return Ranking(summary, minutes, episodes, list(warnings.about_run(summary, episodes, minutes)), notices)
+    return Ranking.of(summary, minutes, episodes, list(warnings.about_run(summary, episodes, minutes)), notices)
 
 
 def ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
-    """Best first. Ties share a rank."""
+    """Copies with their ranks, best first. Ties share a rank, and those with no minutes come last."""
     scores = [config.ranked_minutes for config in configs if config.ranked_minutes is not None]
-    for config in configs:
-        if config.ranked_minutes is not None:
-            config.rank = 1 + sum(score < config.ranked_minutes - 1e-9 for score in scores)
-    return sorted(configs, key=lambda config: config.rank or len(configs) + 1)
+
+    def rank_of(minutes: float | None) -> int | None:
+        return None if minutes is None else 1 + sum(score < minutes - 1e-9 for score in scores)
+
+    copies = [config.model_copy(update={"rank": rank_of(config.ranked_minutes)}) for config in configs]
+    return sorted(copies, key=lambda config: config.rank or len(configs) + 1)
 
 
 def errors_as_failures(episodes: EpisodeTable, configs: list[str]) -> TaskOutcomes | None:
-    """None if these configurations have no errors."""
+    """The outcomes if each error had been a silent failure. None if these configurations have no errors."""
     table = episodes.rows[episodes.rows.config.isin(configs)]
     if not (is_error := table.outcome == "error").any():
         return None
     return TaskOutcomes.of(table.assign(cost_usd=table.cost_usd.mask(is_error & table.cost_usd.isna(), 0)))
 
 
-def _weigh_errors(comparisons: list[Comparison], episodes: EpisodeTable, minutes: TaskMinutes) -> list[Notice]:
-    """Long, failing episodes meet more errors, so leaving errors out can flatter a configuration."""
-    if not (outcomes := errors_as_failures(episodes, minutes.outcomes.configs)):
-        return []
-    harsh, texts = TaskMinutes(outcomes, minutes.user), []
-    if (first := replace(harsh, groups=minutes.groups).first) != minutes.first:
-        texts.append(f"Counting errors as failures would put {first} first, in place of {minutes.first}.")
+def _changed_by_errors(
+    comparisons: list[Comparison], minutes: TaskMinutes, harsh_outcomes: TaskOutcomes, episodes: EpisodeTable
+) -> list[tuple[str, str]]:
+    """The pairs whose verdict would not stand if errors counted as failures.
+
+    Long, failing episodes meet more errors, so leaving errors out can flatter a configuration.
+    """
     # Pooling would share one side's errors with the other, so it stands only if the harsher outcomes allow it.
-    harsh = with_pooling(harsh, episodes.config)
+    harsh = with_pooling(TaskMinutes(harsh_outcomes, minutes.user), episodes.config)
     harsh = replace(harsh, groups=[group for group in harsh.groups if group in minutes.groups])
-    others = verdicts(list(differences(harsh, episodes.names).values()), minutes.user.margin_minutes)
-    for comparison, other in zip(comparisons, others, strict=True):
-        if comparison.verdict not in ("unclear", other):
-            comparison.verdict = "unclear"
-            texts.append(
-                f"Counting errors as failures would change the verdict on {comparison.config} against "
-                f"{comparison.against}, so it is unclear until those episodes are run again."
-            )
-    return [Notice("Errors", text) for text in texts]
+    harsh_verdicts = verdicts(list(differences(harsh, episodes.names).values()), minutes.user.margin_minutes)
+    return [
+        (pair.config, pair.against)
+        for pair, harsh_verdict in zip(comparisons, harsh_verdicts, strict=True)
+        if pair.verdict not in ("unclear", harsh_verdict)
+    ]

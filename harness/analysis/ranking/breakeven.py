@@ -7,7 +7,7 @@ import numpy as np
 
 from harness.analysis.statistics import ALPHA, quantile
 from harness.analysis.summary import FiellerSet, Sensitivity
-from harness.analysis.user_time import Grid, TaskMinutes
+from harness.analysis.user_time import BENDS, Grid, TaskMinutes
 
 # Each assumption that could change the order, and its largest value. prompt_minutes is the same for all.
 ASSUMPTIONS = {
@@ -19,11 +19,9 @@ _TINY = 1e-9
 
 
 def failure_cost(minutes: TaskMinutes, config: str, against: str) -> tuple[float | None, FiellerSet | None]:
-    """What a failure must cost for the two to tie, and every cost that the data cannot rule out at 95%."""
-    waiting, failures = (
-        minutes.difference(minutes.waiting, config, against),
-        -minutes.difference(minutes.outcomes.solved, config, against),
-    )
+    """What a failure must cost for the two to tie, and the 95% confidence set of that cost (Fieller's method)."""
+    waiting = minutes.difference(minutes.waiting, config, against)
+    failures = -minutes.difference(minutes.outcomes.solved, config, against)
     wait, rate, tasks = float(waiting.mean()), float(failures.mean()), len(waiting)
     tie = -wait / rate if abs(rate) > _TINY and -wait / rate > 0 else None
     if tasks < 2:
@@ -40,7 +38,7 @@ def failure_cost(minutes: TaskMinutes, config: str, against: str) -> tuple[float
 
 
 def tying_fix_share(minutes: TaskMinutes, config: str, against: str) -> float | None:
-    """Of several, the nearest to the user's own."""
+    """The fix_share at which the two tie. If there are several, the nearest to the user's own."""
     knots, scores = profile(minutes, "fix_share")
     ties = _crossings(knots, scores[:, minutes.column(config)] - scores[:, minutes.column(against)], math.inf)
     return min(ties, key=lambda share: abs(share - minutes.user.fix_share), default=None)
@@ -55,11 +53,9 @@ def sensitivity(minutes: TaskMinutes) -> list[Sensitivity]:
         for key, most in ASSUMPTIONS.items()
     ]
     if minutes.has_costs:
-        # Scores are linear in what a dollar is worth in hours, so solve for that and turn the answer over.
-        rate, scores = (
-            minutes.user.hourly_rate_usd,
-            [minutes.with_values(hourly_rate_usd=rate).scores for rate in (None, 1)],
-        )
+        # Scores are linear in what a dollar is worth in hours, so solve for that and invert the answer.
+        rate = minutes.user.hourly_rate_usd
+        scores = [minutes.with_values(hourly_rate_usd=knot).scores for knot in (None, 1)]
         per_dollar = _holds(minutes, "hourly_rate_usd", 1 / rate if rate else 0, [0, 1], np.array(scores), math.inf)
         low, high = (1 / bound if bound else None for bound in (per_dollar.high, per_dollar.low))
         ranges.append(
@@ -72,13 +68,8 @@ def sensitivity(minutes: TaskMinutes) -> list[Sensitivity]:
 
 def profile(minutes: TaskMinutes, key: str) -> tuple[list[float], Grid]:
     """Values of one assumption, between and beyond which every score is a straight line, and the scores there."""
-    user = minutes.user
-    bends = {
-        "fix_share": [user.review_share - user.triage_share],
-        "review_share": [user.triage_share + user.fix_share, user.triage_share + max(user.fix_share, 1)],
-        "triage_share": [user.review_share - user.fix_share, user.review_share - max(user.fix_share, 1)],
-    }
-    knots = sorted({0, 1, *(bend for bend in bends.get(key, ()) if bend > 0)})
+    bends = [minutes.evaluate(bend) for bend in BENDS.get(key, ())]
+    knots = sorted({0, 1, *(bend for bend in bends if bend > 0)})
     knots.append(knots[-1] + 1)
     return knots, np.array([minutes.with_values(**{key: knot}).scores for knot in knots])
 

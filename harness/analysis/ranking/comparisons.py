@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -25,34 +26,36 @@ def declared_groups(config: Config, names: list[str]) -> list[list[str]]:
 def with_pooling(minutes: TaskMinutes, config: Config) -> TaskMinutes:
     """Pool the groups that same_model_as declares, unless their outcomes say otherwise."""
     declared = declared_groups(config, minutes.outcomes.configs)
-    # No floor here: dropping the assumption too readily costs only precision.
     refuted = [
         group
         for group in declared
-        if any(
-            Mean.of(minutes.difference(grid, one, other)).p_different() < ALPHA
-            for one, other in combinations(group, 2)
-            for grid in (minutes.outcomes.solved, minutes.mistakes)
-        )
+        if differs_within(group, minutes.outcomes.solved, minutes) or differs_within(group, minutes.mistakes, minutes)
     ]
     return replace(minutes, groups=[group for group in declared if group not in refuted], refuted=refuted)
 
 
-def differences(minutes: TaskMinutes, order: list[str]) -> dict[tuple[str, str], Mean]:
+def differs_within(group: Sequence[str], grid: Grid, minutes: TaskMinutes) -> bool:
+    """The variance has no floor here, since dropping the assumption too readily only loses precision."""
+    return any(Mean.of(minutes.difference(grid, *pair)).p_different() < ALPHA for pair in combinations(group, 2))
+
+
+def ordered_pairs(minutes: TaskMinutes, order: list[str]) -> list[tuple[str, str]]:
     """Each configuration against each one before it in `order`."""
-    pairs = [
-        (config, against) for against, config in combinations([n for n in order if n in minutes.outcomes.configs], 2)
-    ]
-    return {pair: _gap(minutes, minutes.ranked, *pair) for pair in pairs}
+    names = [name for name in order if name in minutes.outcomes.configs]
+    return [(config, against) for against, config in combinations(names, 2)]
+
+
+def differences(minutes: TaskMinutes, order: list[str]) -> dict[tuple[str, str], Mean]:
+    return {pair: _gap(minutes, minutes.ranked, *pair) for pair in ordered_pairs(minutes, order)}
 
 
 def _gap(minutes: TaskMinutes, grid: Grid, config: str, against: str) -> Mean:
     values = minutes.difference(grid, config, against)
-    # A declared pair is tested twice: on its outcomes, and then on its waiting.
-    looks = 2 if _together([*minutes.groups, *minutes.refuted], config, against) else 1
+    # A declared pair is tested on its outcomes and then on its waiting, so alpha is split between two tests.
+    tests = 2 if _together([*minutes.groups, *minutes.refuted], config, against) else 1
     if _together(minutes.groups, config, against):
-        return Mean.of(values, looks=looks)
-    return minutes.mean(values, minutes.difference(minutes.outcomes.solved, config, against), looks=looks)
+        return Mean.of(values, 0, tests)
+    return minutes.mean(values, minutes.difference(minutes.outcomes.solved, config, against), tests=tests)
 
 
 def verdicts(gaps: list[Mean], margin: float | None) -> list[Verdict]:
@@ -68,25 +71,37 @@ def verdicts(gaps: list[Mean], margin: float | None) -> list[Verdict]:
 
 
 def compare(minutes: TaskMinutes, order: list[str]) -> list[Comparison]:
-    gaps, margin, comparisons = differences(minutes, order), minutes.user.margin_minutes, []
-    for (pair, gap), verdict in zip(gaps.items(), verdicts(list(gaps.values()), margin), strict=True):
-        comparison = _comparison(minutes, *pair, gap, verdict)
-        if verdict == "unclear" and gap.tasks > 1:
-            needed = gap.tasks_to_show(max(abs(gap.value), (margin or 0) - abs(gap.value)), ALPHA / len(gaps))
-            comparison.more_tasks = needed and needed - gap.tasks
-        _add_money(comparison, minutes)
-        comparisons.append(comparison)
-    return comparisons
+    gaps = differences(minutes, order)
+    found = verdicts(list(gaps.values()), minutes.user.margin_minutes)
+    return [
+        _comparison(minutes, *pair, gap, verdict, alpha=ALPHA / len(gaps))
+        for (pair, gap), verdict in zip(gaps.items(), found, strict=True)
+    ]
 
 
 def _together(groups: Sequence[Sequence[str]], config: str, against: str) -> bool:
     return any(config in group and against in group for group in groups)
 
 
-def _comparison(minutes: TaskMinutes, config: str, against: str, gap: Mean, verdict: Verdict) -> Comparison:
+def _comparison(
+    minutes: TaskMinutes, config: str, against: str, gap: Mean, verdict: Verdict, alpha: float
+) -> Comparison:
     pooled, interval = _together(minutes.groups, config, against), gap.interval
     waiting = Mean.of(minutes.difference(minutes.waiting, config, against)).interval
-    comparison = Comparison(
+    fields = _money_fields(minutes, config, against)
+    if verdict == "unclear" and gap.tasks > 1:
+        fields["more_tasks"] = _more_tasks(gap, minutes.user.margin_minutes or 0, alpha)
+    if abs(waiting.value) > 1e-12:
+        fields["faster"] = config if waiting.value < 0 else against
+        if minutes.failure_minutes:
+            fields["affordable_failures"] = 100 * abs(waiting.value) / minutes.failure_minutes
+    if pooled:
+        unpooled = replace(minutes, groups=())
+        fields["unpooled"] = _gap(unpooled, unpooled.ranked, config, against).interval
+    else:
+        fields["break_even_minutes"], fields["break_even_interval"] = failure_cost(minutes, config, against)
+        fields["break_even_fix_share"] = tying_fix_share(minutes, config, against)
+    return Comparison(
         config=config,
         against=against,
         delta_minutes=interval.value,
@@ -96,29 +111,28 @@ def _comparison(minutes: TaskMinutes, config: str, against: str, gap: Mean, verd
         waiting=waiting,
         mistakes=_gap(minutes, minutes.mistakes, config, against).interval,
         pooled=pooled,
+        **fields,
     )
-    if abs(waiting.value) > 1e-12:
-        comparison.faster = config if waiting.value < 0 else against
-        comparison.affordable_failures = (
-            100 * abs(waiting.value) / minutes.failure_minutes if minutes.failure_minutes else None
-        )
-    if pooled:
-        own = replace(minutes, groups=())
-        comparison.unpooled = _gap(own, own.ranked, config, against).interval
-    else:
-        comparison.break_even_minutes, comparison.break_even_interval = failure_cost(minutes, config, against)
-        comparison.break_even_fix_share = tying_fix_share(minutes, config, against)
-    return comparison
 
 
-def _add_money(comparison: Comparison, minutes: TaskMinutes) -> None:
-    pair, tasks = (comparison.config, comparison.against), minutes.user.tasks_per_month
-    extra, dollars = (
-        float(minutes.difference(grid, *pair).mean()) for grid in (minutes.total, minutes.outcomes.cost_usd)
-    )
-    comparison.delta_hours_per_month = tasks and extra * tasks / 60
-    if np.isnan(dollars):
-        return
-    comparison.delta_cost_usd, comparison.delta_usd_per_month = dollars, tasks and dollars * tasks
-    if extra * dollars < 0 and abs(extra) > 1e-9:  # one saves time, and costs more
-        comparison.dearer, comparison.worth_it_above_usd_per_hour = pair[dollars < 0], -60 * dollars / extra
+def _more_tasks(gap: Mean, margin: float, alpha: float) -> int | None:
+    """How many more tasks would show the pair to be different or equivalent, whichever comes first."""
+    needed = gap.tasks_to_show(max(abs(gap.value), margin - abs(gap.value)), alpha)
+    return None if needed is None else needed - gap.tasks
+
+
+def _money_fields(minutes: TaskMinutes, config: str, against: str) -> dict[str, Any]:
+    extra_minutes = float(minutes.difference(minutes.total, config, against).mean())
+    extra_usd = float(minutes.difference(minutes.outcomes.cost_usd, config, against).mean())
+    fields: dict[str, Any] = {}
+    if monthly_tasks := minutes.user.tasks_per_month:
+        fields["delta_hours_per_month"] = extra_minutes * monthly_tasks / 60
+    if np.isnan(extra_usd):
+        return fields
+    fields["delta_cost_usd"] = extra_usd
+    if monthly_tasks:
+        fields["delta_usd_per_month"] = extra_usd * monthly_tasks
+    if extra_minutes * extra_usd < 0 and abs(extra_minutes) > 1e-9:  # one saves time, and costs more
+        fields["dearer"] = config if extra_usd > 0 else against
+        fields["worth_it_above_usd_per_hour"] = -60 * extra_usd / extra_minutes
+    return fields

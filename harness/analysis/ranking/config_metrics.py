@@ -1,7 +1,8 @@
-"""One configuration's figures."""
+"""The metrics of one configuration."""
 
 import math
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,18 @@ MAX_K = 10
 
 def config_metrics(name: str, rows: pd.DataFrame, episodes: EpisodeTable, minutes: TaskMinutes | None) -> ConfigSummary:
     errors, scored = rows[rows.outcome == "error"], rows[rows.outcome != "error"]
-    figures = ConfigSummary(
+    fields: dict[str, Any] = {}
+    if minutes and name in minutes.outcomes.configs:
+        scored = scored[scored.task.isin(minutes.outcomes.tasks)]
+        fields = {**minutes_fields(name, minutes), "pass_hat_k": _pass_hat_k(scored)}
+    elif len(scored) and (own := TaskOutcomes.of(scored)):
+        # With no task in common there is no ranking, but its own tasks still tell something.
+        fields = {
+            "solved_rate": float(own.solved.mean()),
+            "wait_minutes": float(own.known_wait_seconds.mean()) / 60 if own.has_waits else None,
+            "cost_usd": float(own.cost_usd.mean()) if own.has_costs else None,
+        }
+    return ConfigSummary(
         name=name,
         simulated=bool(rows.simulated.any()) or episodes.config.is_simulated(name),
         episodes=len(rows),
@@ -25,45 +37,44 @@ def config_metrics(name: str, rows: pd.DataFrame, episodes: EpisodeTable, minute
         last_error=next(iter(errors.error.dropna()[::-1]), None),
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),
         spent_usd=episodes.spent_usd.get(name),
+        **fields,
+        **_turn_fields(scored[scored.turns > 0]),
     )
-    if minutes and name in minutes.outcomes.configs:
-        add_minutes(figures, minutes)
-        scored = scored[scored.task.isin(minutes.outcomes.tasks)]
-        figures.pass_hat_k = _pass_hat_k(scored)
-    elif len(scored) and (own := TaskOutcomes.of(scored)):
-        # With no task in common there is no ranking, but its own tasks still tell something.
-        figures.solved_rate = float(own.solved.mean())
-        figures.wait_minutes = float(own.known_wait_seconds.mean()) / 60 if own.has_waits else None
-        figures.cost_usd = None if np.isnan(own.cost_usd).any() else float(own.cost_usd.mean())
-    _add_turns(figures, scored[scored.turns > 0])
-    return figures
 
 
-def add_minutes(figures: ConfigSummary, minutes: TaskMinutes) -> None:
-    column, outcomes, tasks = minutes.column(figures.name), minutes.outcomes, minutes.user.tasks_per_month
+def minutes_fields(name: str, minutes: TaskMinutes) -> dict[str, Any]:
+    """The fields of a ConfigSummary that come from the user-time model."""
+    column, outcomes, monthly_tasks = minutes.column(name), minutes.outcomes, minutes.user.tasks_per_month
 
     def mean(grid: Grid) -> float:
         return float(grid[:, column].mean())
 
     interval = minutes.mean(minutes.total[:, column], outcomes.solved[:, column]).interval
-    figures.user_minutes, figures.high, figures.ranked_minutes = interval.value, interval.high, mean(minutes.ranked)
-    figures.low = None if interval.low is None else max(interval.low, 0)
-    figures.minutes = Minutes(
-        prompting=minutes.user.prompt_minutes,
-        waiting=mean(minutes.waiting),
-        reviewing=mean(minutes.reviewing),
-        fixing=mean(minutes.fixing),
-    )
+    fields: dict[str, Any] = {
+        "user_minutes": interval.value,
+        "low": None if interval.low is None else max(interval.low, 0),
+        "high": interval.high,
+        "ranked_minutes": mean(minutes.ranked),
+        "minutes": Minutes(
+            prompting=minutes.user.prompt_minutes,
+            waiting=mean(minutes.waiting),
+            reviewing=mean(minutes.reviewing),
+            fixing=mean(minutes.fixing),
+        ),
+        "solved_rate": mean(outcomes.solved),
+        "silent_rate": mean(outcomes.silent),
+        "admitted_rate": mean(outcomes.admitted),
+        "hours_per_month": monthly_tasks * interval.value / 60 if monthly_tasks else None,
+    }
     if outcomes.has_waits:
-        figures.wait_minutes, figures.retry_minutes = mean(minutes.wait), mean(outcomes.retry_seconds) / 60
-        figures.wait_share_of_hand = mean(minutes.wait) / minutes.by_hand
-    figures.solved_rate, figures.silent_rate, figures.admitted_rate = map(
-        mean, (outcomes.solved, outcomes.silent, outcomes.admitted)
-    )
-    figures.hours_per_month = tasks and tasks * interval.value / 60
+        fields["wait_minutes"] = mean(minutes.wait)
+        fields["retry_minutes"] = mean(outcomes.retry_seconds) / 60
+        fields["wait_share_of_hand"] = mean(minutes.wait) / minutes.by_hand
     if not math.isnan(cost := mean(outcomes.cost_usd)):
-        figures.cost_usd, figures.cost_per_solved_usd = cost, _ratio(cost, mean(outcomes.solved))
-        figures.usd_per_month = tasks and tasks * cost
+        fields["cost_usd"] = cost
+        fields["cost_per_solved_usd"] = _ratio(cost, mean(outcomes.solved))
+        fields["usd_per_month"] = monthly_tasks * cost if monthly_tasks else None
+    return fields
 
 
 def _pass_hat_k(rows: pd.DataFrame) -> dict[int, float]:
@@ -77,29 +88,34 @@ def _pass_hat_k(rows: pd.DataFrame) -> dict[int, float]:
     return found
 
 
-def _add_turns(figures: ConfigSummary, rows: pd.DataFrame) -> None:
-    figures.calls = int(rows.calls.sum())
-    figures.valid_call_rate = _ratio(figures.calls - rows.invalid_calls.sum(), figures.calls)
-    figures.recovery_rate = _ratio(rows.recovered_turns.sum(), rows.faulty_turns.sum())
-    figures.solved_after_fault_rate = _ratio(
-        (rows.outcome[rows.faulty_calls > 0] == "solved").sum(), (rows.faulty_calls > 0).sum()
-    )
-    figures.tokens_per_second = _ratio(rows.streamed_tokens.sum(), rows.stream_seconds.sum())
-    figures.rated_turn_share = _ratio(rows.rated_turns.sum(), rows.turns.sum())
-    figures.effective_tokens_per_second = _ratio(rows.output_tokens.sum(), rows.output_seconds.sum())
-    figures.ttft_percentiles = percentiles(np.concatenate([[], *rows.ttfts]))
-    figures.ttft_seconds = figures.ttft_percentiles.p50 if figures.ttft_percentiles else None
-    figures.tokens_per_second_percentiles = percentiles(np.concatenate([[], *rows.rates]))
+def _turn_fields(rows: pd.DataFrame) -> dict[str, Any]:
     tallies: Counter[tuple[str, str]] = Counter()
     for episode in rows.tallies:
         tallies.update(dict(episode))
-    figures.faults, figures.flags, figures.served_tiers, figures.served_models, figures.deviations, figures.turns_by = (
-        {name: count for (kind, name), count in tallies.most_common() if kind == wanted}
-        for wanted in ("fault", "flag", "tier", "model", "deviation", "by")
-    )
-    figures.faults_by_tool = {
-        fault: {tool: count for (kind, tool), count in tallies.most_common() if kind == fault}
-        for fault in figures.faults
+
+    def counts(wanted: str) -> dict[str, int]:
+        return {name: count for (kind, name), count in tallies.most_common() if kind == wanted}
+
+    calls, had_fault = int(rows.calls.sum()), rows.faulty_calls > 0
+    ttft = percentiles(np.concatenate([[], *rows.ttfts]))
+    return {
+        "calls": calls,
+        "valid_call_rate": _ratio(calls - rows.invalid_calls.sum(), calls),
+        "recovery_rate": _ratio(rows.recovered_turns.sum(), rows.faulty_turns.sum()),
+        "solved_after_fault_rate": _ratio((rows.outcome[had_fault] == "solved").sum(), had_fault.sum()),
+        "tokens_per_second": _ratio(rows.streamed_tokens.sum(), rows.stream_seconds.sum()),
+        "rated_turn_share": _ratio(rows.rated_turns.sum(), rows.turns.sum()),
+        "effective_tokens_per_second": _ratio(rows.output_tokens.sum(), rows.output_seconds.sum()),
+        "ttft_percentiles": ttft,
+        "ttft_seconds": ttft.p50 if ttft else None,
+        "tokens_per_second_percentiles": percentiles(np.concatenate([[], *rows.rates])),
+        "faults": counts("fault"),
+        "faults_by_tool": {fault: counts(fault) for fault in counts("fault")},
+        "flags": counts("flag"),
+        "served_tiers": counts("tier"),
+        "served_models": counts("model"),
+        "deviations": counts("deviation"),
+        "turns_by": counts("by"),
     }
 
 

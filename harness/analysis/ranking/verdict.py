@@ -1,4 +1,4 @@
-"""Who leads, and saying so."""
+"""Which configurations lead, and the sentence that says so."""
 
 from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import Comparison, ConfigSummary, Summary
@@ -32,7 +32,8 @@ def verdict_sentence(summary: Summary) -> str:
         sentence = _contest(summary, ranked[0].name, ranked[1].name if summary.winner else summary.leaders[1])
         if min(config.user_minutes or 0 for config in ranked) >= summary.by_hand_minutes:
             sentence += f", and by hand is quicker than any, at {summary.by_hand_minutes:.1f} minutes"
-    labels = [*["simulated"] * summary.simulated, *_LABELS.get(summary.basis, ())]
+    labels = ["simulated"] if summary.simulated else []
+    labels += _LABELS.get(summary.basis, [])
     return f"{' '.join(labels).capitalize()}: {sentence[0].lower()}{sentence[1:]}." if labels else f"{sentence}."
 
 
@@ -66,7 +67,7 @@ def _contest(summary: Summary, first: str, second: str) -> str:
 
 
 def _price(summary: Summary) -> str:
-    """A ranking by minutes alone can crown a configuration whose small lead costs a lot."""
+    """A ranking by minutes alone can pick a configuration whose small lead costs a lot."""
     trades = [pair for pair in summary.comparisons if pair.dearer == summary.winner]
     if not (pair := max(trades, key=lambda pair: pair.worth_it_above_usd_per_hour or 0, default=None)):
         return ""

@@ -19,7 +19,7 @@ class Notice(NamedTuple):
 
 
 def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | None) -> Iterator[Notice]:
-    """Those that hold whatever the [user] values are."""
+    """The warnings that hold whatever the [user] values are."""
     configs = list(map(summary.config, episodes.names))
     if simulated := [config.name for config in configs if config.simulated]:
         yield Notice("Simulated", simulated_warning(simulated))
@@ -106,7 +106,7 @@ def _about_serving(config: ConfigSummary, endpoint: EndpointConfig | None) -> It
 
 
 def about_assumptions(minutes: TaskMinutes) -> Iterator[Notice]:
-    """Those that other [user] values could raise or lift."""
+    """The warnings that other [user] values could raise or lift."""
     user = minutes.user
     if user.hourly_rate_usd and not minutes.has_costs:
         text = "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Give every price."
@@ -127,3 +127,16 @@ def about_assumptions(minutes: TaskMinutes) -> Iterator[Notice]:
         change = "Leaving retries out of the wait" if user.count_retries else "Counting retries as waiting"
         text = f"{change} would put {first} first, in place of {minutes.first}. Set `count_retries` as it is for you."
         yield Notice("Retries", text)
+
+
+def about_errors(minutes: TaskMinutes, harsh: TaskMinutes, fragile: list[tuple[str, str]]) -> Iterator[Notice]:
+    """`harsh` counts errors as failures, which changes the verdict on the `fragile` pairs."""
+    if harsh.first != minutes.first:
+        text = f"Counting errors as failures would put {harsh.first} first, in place of {minutes.first}."
+        yield Notice("Errors", text)
+    for config, against in fragile:
+        yield Notice(
+            "Errors",
+            f"Counting errors as failures would change the verdict on {config} against {against}, so it is unclear "
+            "until those episodes are run again.",
+        )

@@ -11,25 +11,31 @@ def retimed(
 ) -> Iterator[Episode]:
     """`rates` has each configuration's measured tokens/s, for the turns that have none of their own."""
     for episode in episodes:
-        if episode.config in changes and episode.wait_seconds is not None:
-            for turn in episode.turns:
-                before = turn.seconds
-                _retime(turn, changes[episode.config], rates[episode.config])
-                episode.wait_seconds = max(episode.wait_seconds + turn.seconds - before, 0)
-        yield episode
+        if episode.config not in changes or episode.wait_seconds is None:
+            yield episode
+            continue
+        turns = [_retimed_turn(turn, changes[episode.config], rates[episode.config]) for turn in episode.turns]
+        wait = episode.wait_seconds
+        for before, after in zip(episode.turns, turns, strict=True):
+            wait = max(wait + after.seconds - before.seconds, 0)
+        yield episode.model_copy(update={"turns": turns, "wait_seconds": wait})
 
 
-def _retime(turn: Turn, change: Retiming, usual_rate: float) -> None:
+def _retimed_turn(turn: Turn, change: Retiming, usual_rate: float) -> Turn:
     """A turn is a delay and then generation. Hidden reasoning is generation, though it falls inside the TTFT."""
     if not turn.output_tokens or turn.cut:
-        return
+        return turn
     tokens, rate = turn.output_tokens - 1, turn.tokens_per_second or usual_rate
     generating = min(tokens / rate, turn.seconds)
     speed_up = (change.tokens_per_second or rate) / rate
     old_delay = turn.seconds - generating
     delay = old_delay if change.ttft_seconds is None else change.ttft_seconds
-    turn.seconds = delay + generating / speed_up
-    if turn.ttft_seconds is not None:
-        turn.ttft_seconds = delay + max(turn.ttft_seconds - old_delay, 0) / speed_up
-    turn.stream_seconds = turn.stream_seconds and turn.stream_seconds / speed_up
-    turn.lag_seconds = None
+    ttft = None if turn.ttft_seconds is None else delay + max(turn.ttft_seconds - old_delay, 0) / speed_up
+    return turn.model_copy(
+        update={
+            "seconds": delay + generating / speed_up,
+            "ttft_seconds": ttft,
+            "stream_seconds": turn.stream_seconds and turn.stream_seconds / speed_up,
+            "lag_seconds": None,
+        }
+    )

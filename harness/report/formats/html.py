@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from harness.analysis import Ranking
-from harness.report.page.data import page_inputs
+from harness.report.page.data import page_formulas, page_inputs
 from harness.report.page.episode_grid import grid_data, listed_episodes
 from harness.report.page.render import data_element, render_page
 from harness.report.page.transcripts import pack
 from harness.report.tables import decision, results
 from harness.report.tables.provenance import provenance
-from harness.report.tables.sections import sections
+from harness.report.tables.sections import shown
 from harness.store import Run
 
 MAX_BYTES = 9_800_000
@@ -22,7 +22,13 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
         "report.html",
         summary.simulated,
         summary=summary,
-        sections=sections(summary),
+        about_run=ranking.about_run,
+        about_assumptions=ranking.about_assumptions,
+        has_costs=bool(ranking.minutes and ranking.minutes.has_costs),
+        live_tables=shown([results.ranking(summary), results.comparisons(summary)]) if summary.tasks else [],
+        advice_tables=shown([decision.break_evens(summary), decision.sensitivity(summary), decision.monthly(summary)]),
+        routing=decision.routing(summary).without_unknown_columns(),
+        formulas=page_formulas(),
         endpoints=results.endpoints(summary).without_unknown_columns(),
         reliability=decision.reliability(summary).without_unknown_columns(),
         provenance=provenance(summary, episodes) if episodes else [],
@@ -33,5 +39,5 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
         return page
     # The timelines and transcripts get whatever room the rest leaves.
     keys = list(zip(listed.config, listed.task, listed.trial, strict=True))
-    stories = pack(keys, runs, transcripts, MAX_BYTES - len(page.encode()))
-    return page.replace("<!-- stories -->", data_element("stories", stories), 1)
+    packed = pack(keys, runs, transcripts, MAX_BYTES - len(page.encode()))
+    return page.replace("<!-- transcripts -->", data_element("transcripts", packed), 1)

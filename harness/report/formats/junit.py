@@ -1,4 +1,4 @@
-"""junit.xml: a case for each configuration, which fails to pass only where its measurement is incomplete."""
+"""junit.xml: a case for each configuration, which is an error if its measurement is incomplete."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

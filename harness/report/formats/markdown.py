@@ -20,7 +20,10 @@ def render_table(table: Table) -> str:
     rule = [":--" if index in table.words else "--:" for index in range(len(table.header))]
     rows = [map(escape, table.header), rule, *(map(escape, row) for row in table.rows)]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return "\n\n".join([f"### {escape(table.title)}", *[grid] * bool(table.rows), *map(escape, table.notes)])
+    blocks = [f"### {escape(table.title)}"]
+    if table.rows:
+        blocks.append(grid)
+    return "\n\n".join([*blocks, *map(escape, table.notes)])
 
 
 def render_markdown(summary: Summary) -> str:

@@ -33,7 +33,9 @@ def print_table(screen: Console, table: Table) -> None:
             grid.add_column(name, justify="right", width=width if screen.is_terminal else None, overflow="fold")
     for row in table.rows:
         grid.add_row(*map(plain, row))
-    screen.print(plain(table.title, "bold"), *[grid] * bool(table.rows), sep="\n")
+    screen.print(plain(table.title, "bold"))
+    if table.rows:
+        screen.print(grid)
     screen.print(*map(plain, table.notes), "", sep="\n", soft_wrap=not screen.is_terminal)
 
 

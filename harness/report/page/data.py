@@ -1,32 +1,59 @@
-"""What the page needs to draw a judgement, and to judge again under other [user] values."""
+"""What the page needs to draw a ranking, and to rank again under other [user] values."""
 
-from dataclasses import fields
+import orjson
 
-from harness.analysis import EpisodeTable, Ranking
-from harness.analysis.ranking import errors_as_failures
+from harness.analysis import Ranking
 from harness.analysis.ranking.breakeven import profile
-from harness.analysis.ranking.comparisons import declared_groups
-from harness.analysis.ranking.routing_advice import task_labels
-from harness.analysis.user_time import TaskMinutes, TaskOutcomes
+from harness.analysis.ranking.moments import Model, column_weights, model_of
+from harness.analysis.user_time import BENDS, FAILURE_MINUTES, FAILURE_SHARE, HAND_TERMS, TaskMinutes
 from harness.config.user import PRESETS, User
 
-MAX_LIVE_CELLS = 25_000
-"""Tasks times configurations. Beyond this the facts would outweigh the page, so it has no controls."""
+MAX_MODEL_BYTES = 2_500_000
+"""The moments grow with the number of pairs. Beyond this size they are left out, with the controls."""
+
+# Python renders these into the page, or the page does not show them.
+_UNUSED = {
+    "warnings": True,
+    "sensitivity": True,
+    "comparisons": {
+        "__all__": {
+            "break_even_minutes": True,
+            "break_even_interval": True,
+            "break_even_fix_share": True,
+            "faster": True,
+            "affordable_failures": True,
+            "delta_hours_per_month": True,
+            "delta_usd_per_month": True,
+            "more_tasks": True,
+            "waiting": {"low", "high"},
+            "mistakes": {"low", "high"},
+        }
+    },
+}
 
 
 def page_inputs(ranking: Ranking) -> dict[str, object]:
     summary, minutes, episodes = ranking.summary, ranking.minutes, ranking.episodes
-    is_live = minutes and minutes.outcomes.solved.size <= MAX_LIVE_CELLS
     return {
-        "summary": summary.model_dump(mode="json"),
-        "about_run": [caution._asdict() for caution in ranking.about_run],
-        "about_assumptions": [caution._asdict() for caution in ranking.about_assumptions],
+        "summary": summary.model_dump(mode="json", exclude=_UNUSED),  # type: ignore[arg-type]
         "curve": _curve(minutes) if minutes else None,
         "hand_range": [float(minutes.hand.min()), float(minutes.hand.max())] if minutes else None,
-        "model": _model(minutes, episodes) if minutes and is_live else None,
+        "model": _model(ranking),
         "stored_user": (episodes.config.user if episodes else summary.user).model_dump(),
         "user_schema": User.model_json_schema()["properties"],
         "presets": PRESETS,
+    }
+
+
+def page_formulas() -> dict[str, object]:
+    """The expressions of the user-time model, which templates/formulas.js.jinja writes out as a function."""
+    return {
+        "keys": list(User.model_fields),
+        "columns": column_weights(),
+        "hand": list(HAND_TERMS),
+        "failure_share": FAILURE_SHARE,
+        "failure_minutes": FAILURE_MINUTES,
+        "fix_share_bends": BENDS["fix_share"],
     }
 
 
@@ -35,31 +62,8 @@ def _curve(minutes: TaskMinutes) -> dict[str, object]:
     return {"configs": minutes.outcomes.configs, "knots": knots, "scores": scores.T.tolist()}
 
 
-def _model(minutes: TaskMinutes, episodes: EpisodeTable | None) -> dict[str, object]:
-    configs = minutes.outcomes.configs
-    if not episodes:
-        return {"facts": _facts(minutes.outcomes), "order": configs, "declared": [], "routes": [], "labels": {}}
-    harsh = errors_as_failures(episodes, configs)
-    return {
-        "facts": _facts(minutes.outcomes),
-        "errors_as_failures": _facts(harsh) if harsh else None,
-        "order": episodes.names,
-        "declared": declared_groups(episodes.config, configs),
-        "routes": episodes.config.routes,
-        "labels": task_labels(episodes).loc[minutes.outcomes.tasks].to_dict("list"),
-    }
-
-
-def _facts(outcomes: TaskOutcomes) -> dict[str, object]:
-    """Each grid as a list for each configuration."""
-    grids = {
-        field.name: getattr(outcomes, field.name)
-        for field in fields(outcomes)
-        if field.name not in ("configs", "tasks")
-    }
-    grids["wait_seconds"] = outcomes.known_wait_seconds
-    return {
-        **{name: grid.T.tolist() for name, grid in grids.items()},
-        "configs": outcomes.configs,
-        "has_waits": outcomes.has_waits,
-    }
+def _model(ranking: Ranking) -> Model | None:
+    if not ranking.minutes:
+        return None
+    model = model_of(ranking.minutes, ranking.episodes)
+    return model if len(orjson.dumps(model)) <= MAX_MODEL_BYTES else None

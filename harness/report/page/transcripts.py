@@ -15,7 +15,7 @@ from harness.store.merge import renumbered
 from harness.text import clip
 from harness.tools import tool_names
 
-MAX_STORIES = 2000
+MAX_TRANSCRIPTS = 2000
 CLIPS = (4000, 800, 200, 50)
 """Long texts are cut to the first of these that lets every episode in."""
 EVIDENCE_FACTOR = 8
@@ -36,31 +36,33 @@ class PackedEpisodes:
 
 
 def pack(keys: Sequence[Key], runs: Sequence[Run], transcripts: bool, budget: int) -> PackedEpisodes:
-    """As many of these episodes as `budget` bytes hold, the first first."""
-    numbers = {key: number for number, key in enumerate(keys[:MAX_STORIES])}
+    """As many of these episodes as `budget` bytes hold, in the order of `keys`."""
+    numbers = {key: number for number, key in enumerate(keys[:MAX_TRANSCRIPTS])}
     latest = {numbers[episode.key]: (run, episode) for run, episode in renumbered(runs) if episode.key in numbers}
     tasks: dict[str, list[Source]] = defaultdict(list)
     for number, (run, episode) in sorted(latest.items()):
         tasks[episode.task].append((number, run, episode))
     for limit in CLIPS if transcripts else (None,):
-        stories = _fill(PackedEpisodes(limit), list(tasks.values()), budget)
-        if len(stories.chunks) == len(tasks):
+        packed = _pack_clipped(list(tasks.values()), limit, budget)
+        if len(packed.chunks) == len(tasks):
             break
-    return stories
+    return packed
 
 
-def _fill(stories: PackedEpisodes, tasks: list[list[Source]], budget: int) -> PackedEpisodes:
+def _pack_clipped(tasks: list[list[Source]], limit: int | None, budget: int) -> PackedEpisodes:
+    packed = PackedEpisodes(limit)
     for sources in tasks:
-        told = {str(number): _story(run, episode, stories.clip) for number, run, episode in sources}
-        chunk = base64.b64encode(zlib.compress(orjson.dumps(told), 9)).decode()
-        if (budget := budget - len(chunk) - 16 * len(sources)) < 0:
+        details = {str(number): _details(run, episode, limit) for number, run, episode in sources}
+        chunk = base64.b64encode(zlib.compress(orjson.dumps(details), 9)).decode()
+        budget -= len(chunk) + 16 * len(sources)  # each episode also takes an entry in chunk_of
+        if budget < 0:
             break
-        stories.chunk_of |= {number: len(stories.chunks) for number, _, _ in sources}
-        stories.chunks.append(chunk)
-    return stories
+        packed.chunk_of |= {number: len(packed.chunks) for number, _, _ in sources}
+        packed.chunks.append(chunk)
+    return packed
 
 
-def _story(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
+def _details(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
     transcript = run.transcript(episode) if limit else None
     return {
         **episode.model_dump(include={"end_reason", "error", "tests_passed", "tests_expected", "files_changed"}),
@@ -71,12 +73,13 @@ def _story(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
 
 
 def _turn(turn: Turn, with_text: bool) -> dict[str, Any]:
-    """A fault's reason may quote code, and a made-up tool name is the model's text."""
+    """Without text, a fault's reason is left out, as it may quote code. So is a tool name that the model made up."""
+    shown = {"fault", "flags", "detail"} if with_text else {"fault", "flags"}
     calls = [
         {
             "name": call.name if with_text or call.name in tool_names() else "other",
             "seconds": round(call.seconds, 2),
-            **call.model_dump(include={"fault", "flags", *["detail"] * with_text}, exclude_defaults=True),
+            **call.model_dump(include=shown, exclude_defaults=True),
         }
         for call in turn.calls
     ]

@@ -7,11 +7,13 @@ from harness.report.tables import Table
 from harness.report.tables.results import pair_label
 
 
-def break_evens(summary: Summary) -> list[str]:
+def break_evens(summary: Summary) -> Table:
     """For the pairs that hold the baseline or the first in rank; summary.json has them all."""
     shown = {summary.baseline, summary.configs[0].name}
     pairs = [pair for pair in summary.comparisons if shown & {pair.config, pair.against}]
-    return [f"{pair_label(summary, pair)}: {' '.join(parts)}" for pair in pairs if (parts := _sentences(summary, pair))]
+    texts = [(pair_label(summary, pair), " ".join(_sentences(summary, pair))) for pair in pairs]
+    notes = [f"{label}: {text}" for label, text in texts if text]
+    return Table("Break-even points", [], [], notes=tuple(notes))
 
 
 def _sentences(summary: Summary, pair: Comparison) -> list[str]:
@@ -24,28 +26,38 @@ def _sentences(summary: Summary, pair: Comparison) -> list[str]:
         )
         # That figure ignores how large each task is, so it leads only where they are all alike.
         parts.insert(len(parts) if summary.hand_minutes_vary else 0, sentence)
-    if pair.faster and pair.affordable_failures is not None:
-        parts.append(
-            f"Its shorter wait lets {pair.faster} afford {rounded(pair.affordable_failures)} more failures in 100."
-        )
+    if pair.faster and pair.affordable_failures:
+        parts.append(_waiting_saved(pair.faster, abs(pair.waiting.value), pair.affordable_failures))
     if pair.dearer and pair.worth_it_above_usd_per_hour is not None:
         worth = f"price of {pair.dearer} is worth it above ${rounded(pair.worth_it_above_usd_per_hour)} an hour"
         if pair.verdict == "unclear":
             parts.append(f"This run does not settle the pair; only if the means hold, the {worth}.")
+        elif pair.pooled:
+            parts.append(f"The {worth}, if quality is equal.")
         else:
-            parts.append(f"The {worth}{', if quality is equal' * pair.pooled}.")
+            parts.append(f"The {worth}.")
     return parts
 
 
+def _waiting_saved(faster: str, minutes: float, failures_in_100: float) -> str:
+    amount = f"{rounded(minutes)} minutes" if minutes > 2 else f"{rounded(60 * minutes)} seconds"
+    saving = f"{faster} saves {amount} of waiting a task."
+    if failures_in_100 > 100:
+        return f"{saving} That is more than a failure costs."
+    if failures_in_100 > 10:
+        return f"{saving} {rounded(failures_in_100)} extra failures in 100 tasks would cancel that."
+    return f"{saving} One extra failure in {100 / failures_in_100:,.0f} tasks would cancel that."
+
+
 def _range(costs: FiellerSet | None) -> str:
-    """Of the costs above zero."""
+    """The confidence set in words, leaving out costs below zero."""
     if costs is None:
         return ""
     low, high = max(costs.low or 0, 0), max(costs.high or 0, 0)
     if costs.shape == "between":
         return f" (95% interval {rounded(low)} to {rounded(high)})"
     if costs.shape == "anything" or not high:
-        return " (the data rule out no cost)"
+        return " (any cost is plausible)"
     return f" (95% interval {f'up to {rounded(low)}, or ' if low else ''}{rounded(high)} and above)"
 
 
@@ -53,7 +65,8 @@ def sensitivity(summary: Summary) -> Table:
     bounded = [one for one in summary.sensitivity if one.low is not None or one.high is not None]
     rows = [
         [
-            *(one.key, "not set" if one.value is None else rounded(one.value)),
+            one.key,
+            "not set" if one.value is None else rounded(one.value),
             "" if one.low is None else f"below {rounded(one.low)}: {summary.config(one.below or '').label}",
             "" if one.high is None else f"above {rounded(one.high)}: {summary.config(one.above or '').label}",
         ]
@@ -71,12 +84,19 @@ def reliability(summary: Summary) -> Table:
     header = ["Configuration", "Silent failures", "Admitted failures", f"All {k} trials pass", "Recovers from a fault"]
     rows = [
         [
-            *(config.label, percent(config.silent_rate), percent(config.admitted_rate), percent(config.pass_hat_k[k])),
+            config.label,
+            percent(config.silent_rate),
+            percent(config.admitted_rate),
+            percent(config.pass_hat_k[k]),
             "no faults" if config.calls and not config.faults else percent(config.recovery_rate),
         ]
         for config in ranked
     ]
-    kept = [0, 1, 2, *[3] * (k > 1), *[4] * any(config.calls for config in ranked)]
+    kept = [0, 1, 2]
+    if k > 1:
+        kept.append(3)
+    if any(config.calls for config in ranked):
+        kept.append(4)
     return Table("How they fail", [header[i] for i in kept], [[row[i] for i in kept] for row in rows])
 
 
@@ -87,7 +107,8 @@ def monthly(summary: Summary) -> Table:
         for one in summary.configs
         if one.hours_per_month
     ]
-    rows += [["By hand", number(tasks * summary.by_hand_minutes / 60, ",.1f"), ""]] if tasks and rows else []
+    if tasks and rows:
+        rows.append(["By hand", number(tasks * summary.by_hand_minutes / 60, ",.1f"), ""])
     return Table(f"A month of {tasks or 0:,g} tasks", ["Configuration", "Your hours", "Cost"], rows)
 
 
@@ -98,12 +119,13 @@ def routing(summary: Summary) -> Table:
         return Table("", header, [])
     rows = [
         [
-            *(label.label, str(label.tasks), percent(label.fast_solved_rate), percent(label.full_solved_rate)),
-            *(
-                number(label.extra_minutes.value, "+.1f"),
-                span(label.extra_minutes.low, label.extra_minutes.high, "+.1f"),
-                label.safe,
-            ),
+            label.label,
+            str(label.tasks),
+            percent(label.fast_solved_rate),
+            percent(label.full_solved_rate),
+            number(label.extra_minutes.value, "+.1f"),
+            span(label.extra_minutes.low, label.extra_minutes.high, "+.1f"),
+            label.safe,
         ]
         for way in advice.ways
         for label in way.labels

@@ -37,8 +37,8 @@ def _models(summary: Summary, config: Config) -> Table:
     return Table("Models", ["Configuration", "Asked for", "Served", "Tiers served"], rows, (0, 1, 2, 3))
 
 
-def _serving(figures: ConfigSummary, config: Config) -> list[str]:
-    endpoint = config.configs[figures.name]
+def _serving(metrics: ConfigSummary, config: Config) -> list[str]:
+    endpoint = config.configs[metrics.name]
     if route := endpoint.route:
         asked = f"{route.fast} or {route.full}, by {route.by}"
     elif endpoint.mock:
@@ -46,7 +46,7 @@ def _serving(figures: ConfigSummary, config: Config) -> list[str]:
     else:
         asked = f"{endpoint.model} at {endpoint.host}, over {endpoint.api}"
     asked += f", {endpoint.tier} tier" if endpoint.tier else ""
-    return [asked, *(listed(seen) if seen else UNKNOWN for seen in (figures.served_models, figures.served_tiers))]
+    return [asked, *(listed(seen) if seen else UNKNOWN for seen in (metrics.served_models, metrics.served_tiers))]
 
 
 def _tasks(episodes: EpisodeTable) -> Table:

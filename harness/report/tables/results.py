@@ -46,12 +46,13 @@ def endpoints(summary: Summary) -> Table:
     ]
     rows = [
         [
-            *(
-                config.label,
-                number(config.tokens_per_second, ",.0f" if (config.tokens_per_second or 0) >= 10 else ".1f"),
-            ),
-            *(percent(config.rated_turn_share), number(config.ttft_seconds, ".2f"), percent(config.valid_call_rate)),
-            *(percent(config.availability), dollars(config.cost_per_solved_usd) if config.solved_rate else "n/a"),
+            config.label,
+            number(config.tokens_per_second, ",.0f" if (config.tokens_per_second or 0) >= 10 else ".1f"),
+            percent(config.rated_turn_share),
+            number(config.ttft_seconds, ".2f"),
+            percent(config.valid_call_rate),
+            percent(config.availability),
+            dollars(config.cost_per_solved_usd) if config.solved_rate else "n/a",
         ]
         for config in summary.configs
         if config.availability is not None
@@ -61,15 +62,16 @@ def endpoints(summary: Summary) -> Table:
 
 def comparisons(summary: Summary) -> Table:
     header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"]
+    with_money = summary.counts_money
     rows = [
         [
-            *(pair_label(summary, pair), number(pair.delta_minutes, "+.2f"), span(pair.low, pair.high, "+.2f")),
-            *(
-                number(pair.waiting.value, "+.2f"),
-                number(pair.mistakes.value, "+.2f"),
-                number(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, "+z.2f") * summary.counts_money,
-                pair.verdict + "*" * pair.pooled,
-            ),
+            pair_label(summary, pair),
+            number(pair.delta_minutes, "+.2f"),
+            span(pair.low, pair.high, "+.2f"),
+            number(pair.waiting.value, "+.2f"),
+            number(pair.mistakes.value, "+.2f"),
+            number(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, "+z.2f") if with_money else "",
+            f"{pair.verdict}*" if pair.pooled else pair.verdict,
         ]
         for pair in summary.comparisons
     ]

@@ -5,17 +5,22 @@ from harness.report.tables import Table, decision, results
 
 
 def sections(summary: Summary) -> list[Table]:
-    """A section with nothing in it is left out."""
     if not summary.tasks:
         return []
-    shown = [
-        results.ranking(summary),
-        results.comparisons(summary),
-        Table("Break-even points", [], [], notes=tuple(decision.break_evens(summary))),
-        decision.sensitivity(summary),
-        decision.monthly(summary),
-        results.endpoints(summary),
-        decision.reliability(summary),
-        decision.routing(summary),
-    ]
-    return [table.without_unknown_columns() for table in shown if table.rows or table.notes]
+    return shown(
+        [
+            results.ranking(summary),
+            results.comparisons(summary),
+            decision.break_evens(summary),
+            decision.sensitivity(summary),
+            decision.monthly(summary),
+            results.endpoints(summary),
+            decision.reliability(summary),
+            decision.routing(summary),
+        ]
+    )
+
+
+def shown(tables: list[Table]) -> list[Table]:
+    """Without the tables and the columns that have nothing in them."""
+    return [table.without_unknown_columns() for table in tables if table.rows or table.notes]

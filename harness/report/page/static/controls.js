@@ -1,27 +1,68 @@
 // The [user] controls, and the config lines that reproduce what they show.
 
-const steps = (step, last) => Array.from({ length: Math.round(last / step) + 1 }, (_, at) => Number((at * step).toFixed(2)));
+const steps = (step, last) =>
+  Array.from({ length: Math.round(last / step) + 1 }, (_, at) => Number((at * step).toFixed(2)));
 
 /** The slider has these stops. The box beside it takes any value that the config would. */
 const CONTROLS = [
   { key: "fix_share", label: "Fixing a failure", unit: "× by hand", stops: [...steps(0.05, 1), 1.25, 1.5, 2, 3, 5] },
   { key: "review_share", label: "Reviewing a result", unit: "× by hand", stops: steps(0.05, 1) },
   { key: "attention", label: "Waiting that you lose", unit: "1 is all of it", stops: steps(0.05, 1) },
-  { key: "wait_scale", label: "Your waits are longer", unit: "× these", stops: [0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 50, 100] },
-  { key: "hourly_rate_usd", label: "Your hour is worth", unit: "$", stops: [null, 5, 10, 25, 50, 75, 100, 150, 200, 300, 500] },
-  { key: "hand_scale", label: "Your tasks are larger", unit: "× these", stops: [0.05, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10], more: true },
-  { key: "hand_minutes", label: "A task with no estimate", unit: "minutes by hand", stops: [1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240], more: true },
+  {
+    key: "wait_scale",
+    label: "Your waits are longer",
+    unit: "× these",
+    stops: [0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 50, 100],
+  },
+  {
+    key: "hourly_rate_usd",
+    label: "Your hour is worth",
+    unit: "$",
+    stops: [null, 5, 10, 25, 50, 75, 100, 150, 200, 300, 500],
+  },
+  {
+    key: "hand_scale",
+    label: "Your tasks are larger",
+    unit: "× these",
+    stops: [0.05, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10],
+    more: true,
+  },
+  {
+    key: "hand_minutes",
+    label: "A task with no estimate",
+    unit: "minutes by hand",
+    stops: [1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240],
+    more: true,
+  },
   { key: "prompt_minutes", label: "Writing the prompt", unit: "minutes", stops: steps(0.5, 10), more: true },
   { key: "triage_share", label: "Reading an admitted failure", unit: "× by hand", stops: steps(0.05, 1), more: true },
-  { key: "escape_minutes", label: "A silent failure also costs", unit: "minutes", stops: [0, 5, 10, 15, 30, 60, 120, 240, 480], more: true },
-  { key: "bad_call_seconds", label: "A faulty call costs", unit: "seconds", stops: [0, 1, 2, 5, 10, 20, 30, 60], more: true },
-  { key: "margin_minutes", label: "A gap too small to matter", unit: "minutes", stops: [null, 0.25, 0.5, 1, 2, 3, 5, 10, 15], more: true },
-  { key: "tasks_per_month", label: "Tasks in a month", unit: "for monthly totals", stops: [null, 10, 20, 50, 100, 200, 500, 1000, 5000], more: true },
+  {
+    key: "escape_minutes",
+    label: "A silent failure also costs",
+    unit: "minutes",
+    stops: [0, 5, 10, 15, 30, 60, 120, 240, 480],
+    more: true,
+  },
+  {
+    key: "bad_call_seconds",
+    label: "A faulty call costs",
+    unit: "seconds",
+    stops: [0, 1, 2, 5, 10, 20, 30, 60],
+    more: true,
+  },
+  {
+    key: "margin_minutes",
+    label: "A gap too small to matter",
+    unit: "minutes",
+    stops: [null, 0.25, 0.5, 1, 2, 3, 5, 10, 15],
+    more: true,
+  },
 ];
 
 /** Why the config would refuse this value, if it would. */
 function refusal(box, schema) {
-  const rule = schema.anyOf?.[0] ?? schema, value = box.valueAsNumber;
+  const rule = schema.anyOf?.[0] ?? schema;
+  const value = box.valueAsNumber;
   if (box.value === "") return schema.anyOf && !box.validity.badInput ? "" : "Enter a number.";
   if (value < rule.minimum) return `Enter ${rule.minimum} or more.`;
   if (value <= rule.exclusiveMinimum) return `Enter more than ${rule.exclusiveMinimum}.`;
@@ -36,21 +77,40 @@ function numberControl({ key, label, unit, stops }, schema, change) {
     return text;
   };
   const box = el("input", {
-    type: "number", id: `user-${key}`, step: "any", placeholder: "none", "aria-describedby": problem.id,
+    type: "number",
+    id: `user-${key}`,
+    step: "any",
+    placeholder: "none",
+    "aria-describedby": problem.id,
     input: () => complain(refusal(box, schema)) || change({ [key]: box.value === "" ? null : box.valueAsNumber }),
   });
   const slider = el("input", {
-    type: "range", id: `slider-${key}`, max: stops.length - 1, "aria-label": label, input: () => change({ [key]: stops[slider.value] }),
+    type: "range",
+    id: `slider-${key}`,
+    max: stops.length - 1,
+    "aria-label": label,
+    input: () => change({ [key]: stops[slider.value] }),
   });
   const show = (user) => {
     if (document.activeElement !== box) {
       box.value = user[key] ?? "";
       complain("");
     }
-    slider.value = user[key] === null ? 0 : least([...stops.keys()], (at) => Math.abs((stops[at] ?? Infinity) - user[key]));
+    slider.value =
+      user[key] === null ? 0 : least([...stops.keys()], (at) => Math.abs((stops[at] ?? Infinity) - user[key]));
     slider.setAttribute("aria-valuetext", user[key] ?? "none");
   };
-  return { show, element: el("div.control", {}, el("label", { for: box.id }, label, el("span.soft", {}, `${key}, ${unit}`)), box, slider, problem) };
+  return {
+    show,
+    element: el(
+      "div.control",
+      {},
+      el("label", { for: box.id }, label, el("span.soft", {}, `${key}, ${unit}`)),
+      box,
+      slider,
+      problem,
+    ),
+  };
 }
 
 function configLines(user, { stored_user: stored, user_schema: schema }) {
@@ -62,18 +122,37 @@ function configLines(user, { stored_user: stored, user_schema: schema }) {
 
 /** Builds the controls, and returns a function that shows a view in them. */
 function buildControls(inputs, change) {
-  const hasUnsizedTasks = inputs.model.facts.hand_minutes[0].includes(null);
-  const controls = CONTROLS
-    .filter(({ key }) => key !== "hand_minutes" || hasUnsizedTasks)
-    .map((control) => ({ ...control, ...numberControl(control, inputs.user_schema[control.key], change) }));
-  const retries = el("input", { type: "checkbox", id: "user-count_retries", change: () => change({ count_retries: retries.checked }) });
+  const hasUnsizedTasks = inputs.model.task_sets.some((set) =>
+    set.extreme_hands.some(([, hasNoEstimate]) => hasNoEstimate),
+  );
+  const controls = CONTROLS.filter(({ key }) => key !== "hand_minutes" || hasUnsizedTasks).map((control) => ({
+    ...control,
+    ...numberControl(control, inputs.user_schema[control.key], change),
+  }));
+  const retries = el("input", {
+    type: "checkbox",
+    id: "user-count_retries",
+    change: () => change({ count_retries: retries.checked }),
+  });
   const preset = (name, text) => el("button", { type: "button", click: () => change(inputs.presets[name]) }, text);
-  fill(byId("control-list"),
-    el("div.buttons", {}, preset("watching", "I watch it"), preset("background", "It runs alone"), el("button", { type: "button", click: () => change(null) }, "Reset")),
+  fill(
+    byId("control-list"),
+    el(
+      "div.buttons",
+      {},
+      preset("watching", "I watch it"),
+      preset("background", "It runs alone"),
+      el("button", { type: "button", click: () => change(null) }, "Reset"),
+    ),
     controls.filter(({ more }) => !more).map(({ element }) => element),
-    el("details", { id: "more-controls" }, el("summary", {}, "More assumptions"),
+    el(
+      "details",
+      { id: "more-controls" },
+      el("summary", {}, "More assumptions"),
       controls.filter(({ more }) => more).map(({ element }) => element),
-      el("label.switch", {}, retries, " Count retries as waiting")));
+      el("label.switch", {}, retries, " Count retries as waiting"),
+    ),
+  );
   return ({ summary }) => {
     for (const control of controls) control.show(summary.user);
     retries.checked = summary.user.count_retries;

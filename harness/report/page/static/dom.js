@@ -11,26 +11,36 @@ function fill(parent, ...children) {
 
 /** `name` is a tag with any classes, as in "td.words". A function among the attributes listens for that event. */
 function el(name, attributes = {}, ...children) {
-  const [tag, ...classes] = name.split("."), element = document.createElement(tag);
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag);
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(key, value);
-    else if (value !== false && value !== null) element.setAttribute(key, value === true ? "" : printable(String(value)));
+    else if (value !== false && value !== null)
+      element.setAttribute(key, value === true ? "" : printable(String(value)));
   }
   return fill(element, children);
 }
 
-/** Backticks mark a setting's name. */
-const withCode = (text) => text.split(/`([a-z_]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
-
 /** A column with nothing known in it is left out, except cost, which a reader must not take for nothing. */
 function tableOf({ title, header, rows, words = [0], notes = [], columnClasses = [], rowClasses = [] }) {
-  const kept = [...header.keys()].filter((at) => header[at] === "Cost" || rows.some((row) => ![UNKNOWN, ""].includes(row[at])));
+  const kept = [...header.keys()].filter(
+    (at) => header[at] === "Cost" || rows.some((row) => ![UNKNOWN, ""].includes(row[at])),
+  );
   const cells = (row, tag, attributes) =>
-    kept.map((at) => el([tag, words.includes(at) && "words", columnClasses[at]].filter(Boolean).join("."), attributes, row[at]));
-  const table = el("table", {},
+    kept.map((at) =>
+      el([tag, words.includes(at) && "words", columnClasses[at]].filter(Boolean).join("."), attributes, row[at]),
+    );
+  const table = el(
+    "table",
+    {},
     el("thead", {}, el("tr", {}, cells(header, "th", { scope: "col" }))),
-    el("tbody", {}, rows.map((row, at) => el("tr", { class: rowClasses[at] ?? null }, cells(row, "td")))));
+    el(
+      "tbody",
+      {},
+      rows.map((row, at) => el("tr", { class: rowClasses[at] ?? null }, cells(row, "td"))),
+    ),
+  );
   return [
     rows.length > 0 && el("div.scroll", { tabindex: 0, role: "group", "aria-label": title }, table),
     notes.map((note) => el(rows.length ? "p.soft" : "p", {}, note)),

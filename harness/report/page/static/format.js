@@ -5,20 +5,25 @@ const UNKNOWN = "unknown";
 /** An exact half goes to the even digit, as in Python. */
 function fixed(value, digits) {
   if (value === null) return UNKNOWN;
-  const size = Math.abs(value), exact = size.toFixed(digits + 30);
+  const size = Math.abs(value);
+  const exact = size.toFixed(digits + 30);
   const text = /[02468]\.?50{29}$/.test(exact) ? exact.slice(0, -30).replace(/\.$/, "") : size.toFixed(digits);
   return value < 0 ? `-${text}` : text;
 }
 
 function significant(value, digits) {
   const places = digits - 1 - Math.floor(Math.log10(Math.abs(value) || 1));
-  return places >= 0 ? Number(fixed(value, Math.min(places, 60))) : Number(fixed(value / 10 ** -places, 0)) * 10 ** -places;
+  return places >= 0
+    ? Number(fixed(value, Math.min(places, 60)))
+    : Number(fixed(value / 10 ** -places, 0)) * 10 ** -places;
 }
 
 const signed = (value, digits) => (value === null || value < 0 ? "" : "+") + fixed(value, digits);
-const grouped = (value, digits = 0) => fixed(value, digits).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+const grouped = (value, digits = 0) =>
+  fixed(value, digits).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 const figure = (value) => (Math.abs(value) >= 100 ? grouped(value) : String(significant(value, 3)));
-const span = (low, high, digits = 1, write = fixed) => (low === null ? UNKNOWN : `${write(low, digits)} to ${write(high, digits)}`);
+const span = (low, high, digits = 1, write = fixed) =>
+  low === null ? UNKNOWN : `${write(low, digits)} to ${write(high, digits)}`;
 const count = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 const listed = (words) => (words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words[0]);
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
@@ -38,6 +43,7 @@ function dollars(value) {
 
 /** Control characters are spelt out, so that none can reorder the text around it. */
 const printable = (text) =>
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
   text.replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, (character) => {
     const code = character.charCodeAt(0);
     return code < 256 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u${code.toString(16)}`;

@@ -6,7 +6,8 @@ const OUTCOMES = {
   admitted: { mark: "!", words: "Failed, and said so" },
   error: { mark: "–", words: "Error" },
 };
-const ROWS_AT_FIRST = 20, MORE_ROWS = 100;
+const ROWS_AT_FIRST = 20;
+const MORE_ROWS = 100;
 
 class Grid {
   constructor(data, summary, open) {
@@ -14,15 +15,24 @@ class Grid {
     this.labels = data.configs.map((name) => labelOf(configNamed(summary, name)));
     this.columns = summary.configs.map((config) => data.configs.indexOf(config.name)).filter((column) => column >= 0);
     this.byTask = data.tasks.map(() => []);
-    data.episodes.forEach((episode, number) => this.byTask[episode.task].push(Object.assign(episode, { number })));
+    for (const [number, episode] of data.episodes.entries()) {
+      episode.number = number;
+      this.byTask[episode.task].push(episode);
+    }
 
     const present = (values) => [...new Set(data.episodes.flatMap(values))].sort();
     const option = (value, text = value) => el("option", { value }, text);
-    byId("filter-outcome").append(...present((episode) => episode.outcome).map((outcome) => option(outcome, OUTCOMES[outcome].words)));
+    byId("filter-outcome").append(
+      ...present((episode) => episode.outcome).map((outcome) => option(outcome, OUTCOMES[outcome].words)),
+    );
     byId("filter-fault").append(...present((episode) => episode.faults).map((fault) => option(fault)));
-    fill(byId("grid-key"),
-      Object.entries(OUTCOMES).map(([outcome, { mark, words }]) => el("span", {}, el(`span.mark.${outcome}`, {}, mark), ` ${words}`)),
-      el("span", {}, el("span.mark.error.faulty"), " Had a faulty call"));
+    fill(
+      byId("grid-key"),
+      Object.entries(OUTCOMES).map(([outcome, { mark, words }]) =>
+        el("span", {}, el(`span.mark.${outcome}`, {}, mark), ` ${words}`),
+      ),
+      el("span", {}, el("span.mark.error.faulty"), " Had a faulty call"),
+    );
     byId("filters").addEventListener("input", () => this.show(ROWS_AT_FIRST));
     byId("more-rows").addEventListener("click", () => this.show(this.rows + MORE_ROWS));
     byId("grid").addEventListener("keydown", (event) => this.move(event));
@@ -31,44 +41,93 @@ class Grid {
 
   show(rows) {
     this.rows = rows;
-    const outcome = byId("filter-outcome").value, fault = byId("filter-fault").value, text = byId("filter-task").value.trim().toLowerCase();
-    const matches = (episode) => (!outcome || episode.outcome === outcome) && (!fault || episode.faults.some((one) => fault === "any" || one === fault));
+    const outcome = byId("filter-outcome").value;
+    const fault = byId("filter-fault").value;
+    const text = byId("filter-task").value.trim().toLowerCase();
+    const matches = (episode) =>
+      (!outcome || episode.outcome === outcome) &&
+      (!fault || episode.faults.some((one) => fault === "any" || one === fault));
     const found = this.byTask
-      .filter((_, task) => [this.data.tasks[task], ...this.data.labels[task]].some((word) => word.toLowerCase().includes(text)))
+      .filter((_, task) =>
+        [this.data.tasks[task], ...this.data.labels[task]].some((word) => word.toLowerCase().includes(text)),
+      )
       .map((episodes) => episodes.filter(matches))
       .filter((episodes) => episodes.length);
-    fill(byId("grid"), found.length > 0 && el("table", {},
-      el("thead", {}, el("tr", {}, el("th.words", { scope: "col" }, "Task"), this.columns.map((column) => el("th.words", { scope: "col" }, this.labels[column])))),
-      el("tbody", {}, found.slice(0, rows).map((episodes) => this.row(episodes)))));
+    fill(
+      byId("grid"),
+      found.length > 0 &&
+        el(
+          "table",
+          {},
+          el(
+            "thead",
+            {},
+            el(
+              "tr",
+              {},
+              el("th.words", { scope: "col" }, "Task"),
+              this.columns.map((column) => el("th.words", { scope: "col" }, this.labels[column])),
+            ),
+          ),
+          el(
+            "tbody",
+            {},
+            found.slice(0, rows).map((episodes) => this.row(episodes)),
+          ),
+        ),
+    );
     byId("grid").querySelector("button")?.setAttribute("tabindex", 0);
     byId("more-rows").hidden = found.length <= rows;
-    fill(byId("grid-count"), found.length
-      ? `${count(sum(found.map((episodes) => episodes.length)), "episode")} on ${count(found.length, "task")}${found.length > rows ? `; the first ${rows} tasks are shown` : ""}.`
-      : "No episode matches these filters.");
+    fill(
+      byId("grid-count"),
+      found.length
+        ? `${count(sum(found.map((episodes) => episodes.length)), "episode")} on ${count(found.length, "task")}${found.length > rows ? `; the first ${rows} tasks are shown` : ""}.`
+        : "No episode matches these filters.",
+    );
   }
 
   row(episodes) {
-    const { task } = episodes[0], labels = this.data.labels[task].filter((label) => label !== "none");
-    return el("tr", {},
+    const { task } = episodes[0];
+    const labels = this.data.labels[task].filter((label) => label !== "none");
+    return el(
+      "tr",
+      {},
       el("th.words", { scope: "row" }, this.data.tasks[task], el("span.soft", {}, labels.join(", "))),
-      this.columns.map((column) => el("td.words", {}, episodes.filter((episode) => episode.config === column).map((episode) => this.button(episode)))));
+      this.columns.map((column) =>
+        el(
+          "td.words",
+          {},
+          episodes.filter((episode) => episode.config === column).map((episode) => this.button(episode)),
+        ),
+      ),
+    );
   }
 
   button(episode) {
-    const { mark, words } = OUTCOMES[episode.outcome], faults = episode.faults.length ? `; faults: ${episode.faults.join(", ")}` : "";
+    const { mark, words } = OUTCOMES[episode.outcome];
+    const faults = episode.faults.length ? `; faults: ${episode.faults.join(", ")}` : "";
     const title = `${this.data.tasks[episode.task]}, ${this.labels[episode.config]}, trial ${episode.trial}: ${words.toLowerCase()}${faults}`;
-    return el(`button.mark.${episode.outcome}${faults && ".faulty"}`, { type: "button", tabindex: -1, title, "aria-label": title, click: () => this.open(episode) }, mark);
+    return el(
+      `button.mark.${episode.outcome}${faults && ".faulty"}`,
+      { type: "button", tabindex: -1, title, "aria-label": title, click: () => this.open(episode) },
+      mark,
+    );
   }
 
   /** The grid is one tab stop, and the arrow keys move inside it. */
   move(event) {
-    const from = event.target.closest("button"), row = from?.closest("tr");
+    const from = event.target.closest("button");
+    const row = from?.closest("tr");
     if (!from) return;
     const buttons = (parent) => [...(parent?.querySelectorAll("button") ?? [])];
     const beside = (step) => buttons(row)[buttons(row).indexOf(from) + step];
-    const nearest = (other) => least(buttons(other), (button) => Math.abs(button.getBoundingClientRect().x - from.getBoundingClientRect().x));
+    const nearest = (other) =>
+      least(buttons(other), (button) => Math.abs(button.getBoundingClientRect().x - from.getBoundingClientRect().x));
     const to = {
-      ArrowLeft: () => beside(-1), ArrowRight: () => beside(1), ArrowUp: () => nearest(row.previousSibling), ArrowDown: () => nearest(row.nextSibling),
+      ArrowLeft: () => beside(-1),
+      ArrowRight: () => beside(1),
+      ArrowUp: () => nearest(row.previousSibling),
+      ArrowDown: () => nearest(row.nextSibling),
     }[event.key]?.();
     if (!to) return;
     event.preventDefault();

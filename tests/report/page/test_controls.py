@@ -1,4 +1,4 @@
-"""The page judges again in JavaScript. These hold it to what Python says."""
+"""When a control moves, the page ranks again from moments. These tests hold its figures to Python's."""
 
 import json
 import random
@@ -9,13 +9,17 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.report.tables.sections import sections
+from harness.analysis.ranking.breakeven import profile
+from harness.api.ranking import rank_runs
+from harness.report.tables import results
 from tests.support.episodes import random_episodes, series, store
 
 TWINS = {"c1": {"same_model_as": "c0"}}
 WORLDS = {
     "twins and errors": (random_episodes(2, configs=4, tasks=60, trials=3, errors=0.15), TWINS),
     "false twins, one unpriced": (random_episodes(3, configs=2, tasks=90, priced=False), TWINS),
+    "two sets of twins": (random_episodes(8, configs=5, tasks=30), {**TWINS, "c4": {"same_model_as": "c2"}}),
+    "no times": (series("b", "+s+a" * 4, None) + series("a", "+s+a" * 4) + series("c", "sssa" * 4), {}),
     "twelve, on too few tasks": (random_episodes(4, configs=12, tasks=7), {}),
     "one alone": (random_episodes(5, configs=1, tasks=1), {}),
     "one never worked": (random_episodes(6, configs=2) + series("broken", "ee"), {}),
@@ -34,7 +38,6 @@ CHOICES = {
     "count_retries": [False, True],
     "margin_minutes": [None, 0.7, 60],
     "hourly_rate_usd": [None, 3, 90],
-    "tasks_per_month": [None, 1300],
 }
 
 
@@ -45,11 +48,25 @@ def flat(value, path=""):
     return {key: leaf for name, item in items for key, leaf in flat(item, f"{path}/{name}").items()}
 
 
-def assert_same(shown, summary):
-    def close(value):
-        return pytest.approx(value, rel=1e-6, abs=1e-8) if isinstance(value, float) else value
+def live_figures(summary):
+    configs = ["name", "rank", "user_minutes", "low", "high", "ranked_minutes", "minutes", "wait_minutes"]
+    pairs = ["config", "against", "delta_minutes", "low", "high", "verdict", "pooled", "dearer"]
+    return {
+        **{key: summary[key] for key in ("winner", "leaders", "by_hand_minutes", "hand_minutes_vary")},
+        "configs": [{key: config[key] for key in configs} for config in summary["configs"]],
+        "comparisons": [
+            {
+                **{key: pair[key] for key in [*pairs, "worth_it_above_usd_per_hour"]},
+                "parts": [pair["waiting"]["value"], pair["mistakes"]["value"]],
+                "unpooled": pair["unpooled"] and [pair["unpooled"][key] for key in ("value", "low", "high")],
+            }
+            for pair in summary["comparisons"]
+        ],
+    }
 
-    assert flat(shown) == {path: close(value) for path, value in flat(summary).items()}
+
+def assert_same(shown, summary):
+    assert flat(live_figures(shown)) == pytest.approx(flat(live_figures(summary)), rel=1e-6, abs=1e-6)
 
 
 def cells(page, selector):
@@ -58,13 +75,13 @@ def cells(page, selector):
 
 
 def assert_shows(page, summary):
-    ranking, *others = sections(summary)
-    live = [table for table in others if not table.title.startswith("How ")]
-    assert page.text_content("#verdict") == summary.verdict
-    assert cells(page, "#ranking") == ranking.rows
-    assert cells(page, ":is(#differences, #routing):not([hidden])") == [row for table in live for row in table.rows]
-    notes = page.locator(":is(#differences, #routing):not([hidden]) .body p").all_text_contents()
-    assert notes == [note for table in live for note in table.notes]
+    pairs = results.comparisons(summary).without_unknown_columns()
+    assert cells(page, "#ranking") == results.ranking(summary).without_unknown_columns().rows
+    assert [row[: len(pairs.header)] for row in cells(page, "#differences")] == pairs.rows
+
+
+def moved_to(page, user):
+    return json.loads(page.evaluate("(user) => (change(user), JSON.stringify(view))", user))
 
 
 @pytest.mark.charts
@@ -72,7 +89,7 @@ def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     store("run", random_episodes(7, tasks=40), configs=TWINS, user={"hourly_rate_usd": 50, "fix_share": 0.5})
     cli("report", "run")
     page = visit("run/report.html")
-    before = page.text_content("#verdict")
+    before = cells(page, "#ranking")
 
     page.click("text=It runs alone")
     page.focus("#slider-review_share")
@@ -87,34 +104,46 @@ def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     assert summary["user"].items() >= {**moved, "hourly_rate_usd": None}.items()
     assert tomllib.loads(page.text_content("#config-lines")) == {"user": moved}
     assert_same(page.evaluate("view.summary"), summary)
-    assert page.text_content("#verdict") == summary["verdict"] != before
-    assert [row[2] for row in cells(page, "#ranking") if row[0]] == [
-        f"{config['user_minutes']:.1f}" for config in summary["configs"]
-    ]
+    assert_shows(page, harness.rank(harness.load("run"), **moved, hourly_rate_usd=None))
     page.locator("#minutes").scroll_into_view_if_needed()
     drawn = "() => document.querySelector('#minutes .chart').data?.[3].x[0] === view.summary.configs[0].minutes.fixing"
     page.wait_for_function(drawn)
 
     page.click("text=Reset")
-    assert page.text_content("#verdict") == before
+    assert cells(page, "#ranking") == before
+
+
+def test_what_does_not_follow_the_controls_says_so_once_one_moves(cli, visit):
+    cli("report", store("run", random_episodes(7, tasks=12), configs=TWINS))
+    page, fixed = visit("run/report.html"), ["p:has(#verdict)", "#warnings", "#advice", "#routing"]
+    label, before = "at the run's own assumptions", [page.text_content(part) for part in fixed]
+    assert label not in page.inner_text("body")
+    page.fill("#user-fix_share", "3")
+    assert [page.text_content(part) for part in fixed] == before
+    assert all(label in page.inner_text(part) for part in fixed)
+    page.click("text=Reset")
+    assert label not in page.inner_text("body")
 
 
 @pytest.mark.parametrize("world", WORLDS)
-def test_any_values_give_the_same_summary_and_the_same_tables(world, cli, visit):
+@pytest.mark.parametrize("users", [3, pytest.param(30, marks=pytest.mark.slow)])
+def test_any_values_give_the_figures_that_python_gives(world, users, cli, visit):
     episodes, configs = WORLDS[world]
     run = harness.load(store("run", episodes, configs=configs))
-    cli("report", "run", exit_code=3 * any(one.outcome == "error" for one in episodes))
+    cli("report", "run", exit_code=3 if any(one.outcome == "error" for one in episodes) else 0)
     page, rng = visit("run/report.html"), random.Random(0)
     assert_shows(page, harness.rank(run))
-    for _ in range(2 if len(run.config.configs) > 4 else 6):
+    for _ in range(users):
         user = {key: rng.choice(values) for key, values in CHOICES.items()}
-        summary = harness.rank(run, **user)
-        shown = page.evaluate("(user) => (change(user), JSON.stringify(view.summary))", user)
-        assert_same(json.loads(shown), summary.model_dump(mode="json"))
-        assert_shows(page, summary)
+        ranking, view = rank_runs([run], user), moved_to(page, user)
+        assert_same(view["summary"], ranking.summary.model_dump(mode="json"))
+        knots, scores = profile(ranking.minutes, "fix_share")
+        assert flat([view["curve"]["knots"], view["curve"]["scores"]]) == pytest.approx(
+            flat([knots, scores.T.tolist()])
+        )
 
 
-def test_a_what_if_page_judges_again_too(cli, visit):
+def test_a_what_if_page_follows_the_controls_too(cli, visit):
     cli("whatif", "--out", "first")
     cli("whatif", "--out", "second", "--set", "fix_share=0.02")
     page = visit("first/report.html")

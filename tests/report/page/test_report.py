@@ -33,8 +33,8 @@ def drawn(page):
 def unpacked(path):
     """The page's text, with the transcripts decompressed."""
     text = Path(path).read_text()
-    stories = json.loads(re.search(r'id="data-stories">(.*?)</script>', text)[1])
-    return text + "".join(zlib.decompress(base64.b64decode(chunk)).decode() for chunk in stories["chunks"])
+    packed = json.loads(re.search(r'id="data-transcripts">(.*?)</script>', text)[1])
+    return text + "".join(zlib.decompress(base64.b64decode(chunk)).decode() for chunk in packed["chunks"])
 
 
 @pytest.fixture
@@ -60,13 +60,15 @@ def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
     page = visit("run/report.html")
     assert page.inner_text("#headline") == "Use dear, if its quality is equal and your hour is worth over $150"
     assert "it costs $2.50 a task more than cheap, which pays above $150 an hour" in page.inner_text("#verdict")
-    verdict = page.inner_text("#verdict")
-    page.fill("#user-fix_share", "2")
-    assert page.inner_text("#verdict") == verdict
+    assert "$150 an hour" in page.inner_text("#differences")
+    page.fill("#user-attention", "0.5")
+    assert "pays above $300 an hour" in page.inner_text("#price")
+    assert "$300 an hour" in page.inner_text("#differences")
     page.fill("#user-hourly_rate_usd", "100")
     assert page.inner_text("#headline") == "Use cheap, if its quality is equal"
 
 
+@pytest.mark.slow
 @pytest.mark.charts
 def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cli, visit):
     cli("report", store("run", random_episodes(1, configs=12, tasks=12, trials=1)))
@@ -183,7 +185,7 @@ def test_without_javascript_the_tables_are_still_there(cli, visit):
 def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_out(cli, visit, monkeypatch):
     monkeypatch.setattr("harness.report.formats.html.MAX_BYTES", 550_000)
     monkeypatch.setattr(episode_grid, "MAX_EPISODES", 40)
-    monkeypatch.setattr(data, "MAX_LIVE_CELLS", 40)
+    monkeypatch.setattr(data, "MAX_MODEL_BYTES", 100)
     rng, episodes = random.Random(0), [episode("a", task, "silent" if task > 46 else "solved") for task in range(50)]
     with closing(RunWriter(Path("run"))) as writer:
         writer.begin(info_for(episodes))
@@ -195,7 +197,9 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
 
     assert Path("run/report.html").stat().st_size <= 550_000
     page = visit("run/report.html")
-    assert "94%" in page.inner_text("#ranking") and "too large to summary_of again" in page.inner_text("#overview")
+    assert "94%" in page.inner_text("#ranking") and "too many configurations to rank again" in page.inner_text(
+        "#overview"
+    )
     assert re.search(r"40 of 50 episodes.*transcripts of \d+ episodes were left out", page.text_content("#left-out"))
     left_out = page.text_content("#left-out details p").removesuffix(".").split(": ")[1].split(", ")
     assert not {"47", "48", "49"} & set(left_out), "failures are the last to go"
@@ -204,6 +208,7 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
     expect(page.locator(".pane")).to_contain_text("were left out")
 
 
+@pytest.mark.slow
 @pytest.mark.charts
 def test_the_history_page_marks_the_night_of_a_change(cli, visit):
     rng, days = random.Random(0), [f"2026-01-0{day}T00:00:00Z" for day in range(1, 6)]

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from tests.support.files import unavailable
 
 
-@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other tests must not inherit
+@pytest.fixture(scope="package")  # Playwright keeps an event loop running, which other tests must not inherit
 def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
         unavailable("needs Chromium: apt-get install chromium")
