@@ -66,7 +66,10 @@ def live_figures(summary):
 
 
 def assert_same(shown, summary):
-    assert flat(live_figures(shown)) == pytest.approx(flat(live_figures(summary)), rel=1e-6, abs=1e-6)
+    def close(value):
+        return pytest.approx(value, rel=1e-6, abs=1e-6) if isinstance(value, float) else value
+
+    assert flat(live_figures(shown)) == {path: close(value) for path, value in flat(live_figures(summary)).items()}
 
 
 def cells(page, selector):
