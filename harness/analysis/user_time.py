@@ -240,7 +240,7 @@ class TaskMinutes:
     def fixing(self) -> Grid:
         return self.part("fixing")
 
-    @property
+    @cached_property
     def mistakes(self) -> Grid:
         return self.reviewing + self.fixing
 

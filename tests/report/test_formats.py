@@ -1,8 +1,12 @@
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import pytest
+
 from harness.formatting import percent
 from harness.report import print_summary, write_reports
+from harness.report.formats import html
+from harness.report.formats.markdown import render_markdown
 from tests.support.episodes import ranking_of, series
 
 NAME = "</script><img src=x> a|b [bold]*c* @team"
@@ -10,10 +14,10 @@ ERROR = "\x1b[2J\x00]]> <b>"
 
 
 class Page(HTMLParser):
-    def __init__(self, html):
+    def __init__(self, text):
         super().__init__()
         self.tags, self.text = set(), ""
-        self.feed(html)
+        self.feed(text)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
@@ -51,3 +55,25 @@ def test_a_rate_is_not_rounded_to_perfection():
         "100%",
         "unknown",
     ]
+
+
+def test_the_controls_are_left_out_of_a_page_that_they_would_take_over_its_size(monkeypatch):
+    ranking = ranking_of(series("a", "++s") + series("b", "+s+"))
+    whole = html.render_html(ranking, (), transcripts=True)
+    monkeypatch.setattr(html, "MAX_BYTES", len(whole.encode()) - 1)
+    smaller = html.render_html(ranking, (), transcripts=True)
+    assert 'id="controls"' in whole and 'id="controls"' not in smaller
+    assert len(smaller.encode()) <= html.MAX_BYTES
+
+
+@pytest.mark.parametrize(
+    ("slow_seconds", "sentence"),
+    [
+        (64.5, "fast saves 4.5 seconds of waiting a task. One extra failure in 400 tasks would cancel that."),
+        (660, "fast saves 10 minutes of waiting a task. 33.3 extra failures in 100 tasks would cancel that."),
+        (3660, "fast saves 60 minutes of waiting a task. That is more than a failure costs."),
+    ],
+)
+def test_a_shorter_wait_is_weighed_against_failures_in_words(slow_seconds, sentence):
+    summary = ranking_of(series("slow", "+", slow_seconds) + series("fast", "+", 60)).summary
+    assert sentence in render_markdown(summary)

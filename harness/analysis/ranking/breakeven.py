@@ -17,6 +17,8 @@ ASSUMPTIONS = {
 }
 _TINY = 1e-9
 
+Profile = tuple[list[float], Grid]
+
 
 def failure_cost(minutes: TaskMinutes, config: str, against: str) -> tuple[float | None, FiellerSet | None]:
     """What a failure must cost for the two to tie, and the 95% confidence set of that cost (Fieller's method)."""
@@ -37,9 +39,9 @@ def failure_cost(minutes: TaskMinutes, config: str, against: str) -> tuple[float
     return tie, FiellerSet(shape="between" if a > 0 else "outside", low=low, high=high)
 
 
-def tying_fix_share(minutes: TaskMinutes, config: str, against: str) -> float | None:
+def tying_fix_share(minutes: TaskMinutes, fix_profile: Profile, config: str, against: str) -> float | None:
     """The fix_share at which the two tie. If there are several, the nearest to the user's own."""
-    knots, scores = profile(minutes, "fix_share")
+    knots, scores = fix_profile
     ties = _crossings(knots, scores[:, minutes.column(config)] - scores[:, minutes.column(against)], math.inf)
     return min(ties, key=lambda share: abs(share - minutes.user.fix_share), default=None)
 
@@ -66,7 +68,7 @@ def sensitivity(minutes: TaskMinutes) -> list[Sensitivity]:
     return ranges
 
 
-def profile(minutes: TaskMinutes, key: str) -> tuple[list[float], Grid]:
+def profile(minutes: TaskMinutes, key: str) -> Profile:
     """Values of one assumption, between and beyond which every score is a straight line, and the scores there."""
     bends = [minutes.evaluate(bend) for bend in BENDS.get(key, ())]
     knots = sorted({0, 1, *(bend for bend in bends if bend > 0)})

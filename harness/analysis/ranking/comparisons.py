@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.analysis.ranking.breakeven import failure_cost, tying_fix_share
+from harness.analysis.ranking.breakeven import Profile, failure_cost, profile, tying_fix_share
 from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean, holm
 from harness.analysis.summary import Comparison, Verdict
 from harness.analysis.user_time import Grid, TaskMinutes
@@ -73,8 +73,9 @@ def verdicts(gaps: list[Mean], margin: float | None) -> list[Verdict]:
 def compare(minutes: TaskMinutes, order: list[str]) -> list[Comparison]:
     gaps = differences(minutes, order)
     found = verdicts(list(gaps.values()), minutes.user.margin_minutes)
+    fix_profile = profile(minutes, "fix_share")
     return [
-        _comparison(minutes, *pair, gap, verdict, alpha=ALPHA / len(gaps))
+        _comparison(minutes, fix_profile, *pair, gap, verdict, alpha=ALPHA / len(gaps))
         for (pair, gap), verdict in zip(gaps.items(), found, strict=True)
     ]
 
@@ -84,7 +85,7 @@ def _together(groups: Sequence[Sequence[str]], config: str, against: str) -> boo
 
 
 def _comparison(
-    minutes: TaskMinutes, config: str, against: str, gap: Mean, verdict: Verdict, alpha: float
+    minutes: TaskMinutes, fix_profile: Profile, config: str, against: str, gap: Mean, verdict: Verdict, alpha: float
 ) -> Comparison:
     pooled, interval = _together(minutes.groups, config, against), gap.interval
     waiting = Mean.of(minutes.difference(minutes.waiting, config, against)).interval
@@ -100,7 +101,7 @@ def _comparison(
         fields["unpooled"] = _gap(unpooled, unpooled.ranked, config, against).interval
     else:
         fields["break_even_minutes"], fields["break_even_interval"] = failure_cost(minutes, config, against)
-        fields["break_even_fix_share"] = tying_fix_share(minutes, config, against)
+        fields["break_even_fix_share"] = tying_fix_share(minutes, fix_profile, config, against)
     return Comparison(
         config=config,
         against=against,

@@ -1,6 +1,7 @@
 """report.html."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from harness.analysis import Ranking
 from harness.report.page.data import page_formulas, page_inputs
@@ -18,7 +19,9 @@ MAX_BYTES = 9_800_000
 def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str:
     summary, episodes = ranking.summary, ranking.episodes
     listed = listed_episodes(episodes) if episodes and runs and len(episodes.rows) else None
-    page = render_page(
+    inputs = page_inputs(ranking)
+    render = partial(
+        render_page,
         "report.html",
         summary.simulated,
         summary=summary,
@@ -32,9 +35,11 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
         endpoints=results.endpoints(summary).without_unknown_columns(),
         reliability=decision.reliability(summary).without_unknown_columns(),
         provenance=provenance(summary, episodes) if episodes else [],
-        inputs=page_inputs(ranking),
         grid=grid_data(listed, episodes) if episodes and listed is not None else None,
     )
+    page = render(inputs=inputs)
+    if inputs["model"] and len(page.encode()) > MAX_BYTES:
+        page = render(inputs={**inputs, "model": None})
     if listed is None:
         return page
     # The timelines and transcripts get whatever room the rest leaves.

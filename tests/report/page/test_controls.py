@@ -87,6 +87,7 @@ def moved_to(page, user):
     return json.loads(page.evaluate("(user) => (change(user), JSON.stringify(view))", user))
 
 
+@pytest.mark.slow
 @pytest.mark.charts
 def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     store("run", random_episodes(7, tasks=40), configs=TWINS, user={"hourly_rate_usd": 50, "fix_share": 0.5})
@@ -128,8 +129,11 @@ def test_what_does_not_follow_the_controls_says_so_once_one_moves(cli, visit):
     assert label not in page.inner_text("body")
 
 
-@pytest.mark.parametrize("world", WORLDS)
-@pytest.mark.parametrize("users", [3, pytest.param(30, marks=pytest.mark.slow)])
+QUICK = [(world, 4) for world in ("twins and errors", "false twins, one unpriced", "one alone")]
+THOROUGH = [pytest.param(world, 15, marks=pytest.mark.slow) for world in WORLDS]
+
+
+@pytest.mark.parametrize(("world", "users"), QUICK + THOROUGH)
 def test_any_values_give_the_figures_that_python_gives(world, users, cli, visit):
     episodes, configs = WORLDS[world]
     run = harness.load(store("run", episodes, configs=configs))

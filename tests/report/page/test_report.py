@@ -97,6 +97,7 @@ def test_a_run_with_nothing_but_errors_still_has_a_page(cli, visit):
     expect(page.locator("#panes")).to_contain_text("No such model")
 
 
+@pytest.mark.slow
 @pytest.mark.charts
 def test_the_crossing_is_marked_where_the_two_tie(cli, visit):
     # Three minutes less waiting, and one more failure in ten: they tie when a failure costs 30 minutes.
@@ -132,6 +133,7 @@ def test_a_report_for_sharing_holds_no_code_and_no_transcript(mistaken, cli, vis
     expect(page.locator(".call.fault .chip")).to_have_text("schema")
 
 
+@pytest.mark.slow
 def test_the_grid_is_filtered_and_compared_by_keyboard(cli, visit):
     episodes = random_episodes(2, tasks=12)
     cli("report", store("run", episodes))
@@ -182,6 +184,7 @@ def test_without_javascript_the_tables_are_still_there(cli, visit):
     assert "By hand" in visit("run/report.html", java_script_enabled=False).inner_text("#overview")
 
 
+@pytest.mark.slow
 def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_out(cli, visit, monkeypatch):
     monkeypatch.setattr("harness.report.formats.html.MAX_BYTES", 550_000)
     monkeypatch.setattr(episode_grid, "MAX_EPISODES", 40)
