@@ -20,7 +20,7 @@ LINE = json.dumps(ROW) + "\n"
 
 @pytest.mark.slow
 def test_the_real_humaneval_verifies(import_tasks):
-    assert "Wrote 15 tasks to got, and skipped 0." in import_tasks(shared("humaneval.jsonl.gz"), "--limit", 15).stdout
+    assert "Wrote 164 tasks to got, and skipped 0." in import_tasks(shared("humaneval.jsonl.gz")).stdout
 
 
 @pytest.mark.parametrize(
