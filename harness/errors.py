@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import IntEnum
 
+DISK_FULL = "the disk that holds the workspaces is full. Free some space, or set TMPDIR"
+
 
 class Exit(IntEnum):
     DONE = 0
@@ -23,6 +25,10 @@ class UsageError(BreakevenError):
     """Bad usage, config or input."""
 
     exit_code = Exit.USAGE
+
+
+class MachineError(Exception):
+    """Trouble on this machine spoilt an episode. It becomes an `error`, which is run again and never ranked."""
 
 
 def suggest(given: str, known: Iterable[str]) -> str:

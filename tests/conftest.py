@@ -110,7 +110,7 @@ def checked_once(monkeypatch):
     """Hundreds of tests run the same task to the same few endings. Each is verified once, and then remembered."""
     monkeypatch.setattr("harness.sandbox.select._problem", shortcuts.try_sandbox)
     monkeypatch.setattr("harness.verify.task_check.check_task", shortcuts.check_task)
-    monkeypatch.setattr("harness.agent.episode.run_hidden_tests", shortcuts.run_hidden_tests)
+    monkeypatch.setattr("harness.verify.outcome.run_hidden_tests", shortcuts.run_hidden_tests)
 
 
 @pytest.fixture

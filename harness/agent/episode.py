@@ -1,8 +1,6 @@
 """From a task and an endpoint to a finished, verified record."""
 
 import asyncio
-import errno
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,13 +9,15 @@ from harness.agent.loop import Trajectory
 from harness.agent.router import Router
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
+from harness.errors import MachineError
 from harness.records import Charge, EndReason, Episode, Transcript
-from harness.sandbox import Sandbox, Workspace
+from harness.sandbox import Sandbox
 from harness.suite import Task
 from harness.text import excerpt, well_formed
-from harness.verify import Changes, TestRun, changes, new_workspace, run_hidden_tests
+from harness.verify import Verification, new_workspace, verify_work
 
-LEAST_FREE_BYTES = 2**20
+MAX_STALL_SECONDS = 5
+"""If the harness stood still for longer during a turn, that turn's time is not the model's."""
 
 
 @dataclass(frozen=True)
@@ -47,21 +47,22 @@ async def run_episode(
     router = Router(
         config, endpoints, job.headers, sandbox, lambda one: on_charge(Charge.of(one, job.config, started_at))
     )
-    workspace, verdict, error = None, None, None
+    workspace, verification, error = None, None, None
     try:
         workspace = await asyncio.to_thread(new_workspace, job.task)
         reason = await router.work(job.config, job.task, workspace)
-        verdict = await asyncio.to_thread(_verify, job.task, workspace, sandbox)
+        _check_timing(router.trajectory)
+        verification = await asyncio.to_thread(verify_work, job.task, job.expected, workspace, sandbox)
     except Exception as failure:
         error = failure
         reason = EndReason.ENDPOINT_ERROR if isinstance(failure, EndpointError) else EndReason.HARNESS_ERROR
     finally:
         if workspace:
             await asyncio.to_thread(workspace.close)
-    episode, transcript = _record(job, router.trajectory, reason, verdict)
+    episode, transcript = _record(job, router.trajectory, reason, verification)
     episode.started_at, episode.simulated = started_at, router.trajectory.simulated or config.is_simulated(job.config)
     if error:
-        text = str(error) if isinstance(error, EndpointError) else f"{type(error).__name__}: {error}"
+        text = str(error) if isinstance(error, EndpointError | MachineError) else f"{type(error).__name__}: {error}"
         for endpoint in endpoints.values():
             text = endpoint.recorder.hide_secrets(text)
         episode.error = excerpt(well_formed(text), 1000)
@@ -69,22 +70,20 @@ async def run_episode(
     return Finished(episode, transcript, bool(permanent))
 
 
-def _verify(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[Changes, TestRun]:
-    workspace.unlock()
-    verdict = changes(task, workspace.root), run_hidden_tests(task, workspace, sandbox)
-    if shutil.disk_usage(workspace.root).free < LEAST_FREE_BYTES:  # edits and tests fail then, through no model's fault
-        raise OSError(errno.ENOSPC, "the disk that holds the workspaces is full. Free some space, or set TMPDIR")
-    return verdict
+def _check_timing(trajectory: Trajectory) -> None:
+    stall = max((turn.max_lag_seconds or 0 for turn in trajectory.turns), default=0)
+    if stall > MAX_STALL_SECONDS:
+        raise MachineError(f"the harness was suspended for {stall:.0f} seconds during a turn, which spoils its time")
 
 
 def _record(
-    job: Job, trajectory: Trajectory, reason: EndReason, verdict: tuple[Changes, TestRun] | None
+    job: Job, trajectory: Trajectory, reason: EndReason, verification: Verification | None
 ) -> tuple[Episode, Transcript]:
     episode = Episode(
         config=job.config,
         task=job.task.name,
         trial=job.trial,
-        outcome=reason.outcome(passed=verdict is not None and job.expected <= verdict[1].passed),
+        outcome=reason.outcome(passed=verification is not None and job.expected <= verification.tests.passed),
         end_reason=reason,
         **job.task.settings.model_dump(include={"kind", "difficulty", "hand_minutes"}),
         wait_seconds=trajectory.model_seconds + trajectory.tool_seconds,
@@ -96,9 +95,9 @@ def _record(
     )
     episode.add_up_cost()
     transcript = Transcript(messages=trajectory.messages)
-    if verdict:
-        changed, tests = verdict
-        episode.files_changed = changed.files
+    if verification:
+        changed, tests = verification.changes, verification.tests
+        episode.files_changed = len(changed.names)
         episode.tests_passed, episode.tests_expected = len(job.expected & tests.passed), len(job.expected)
         transcript.diff, transcript.failed_tests = changed.diff, sorted(job.expected - tests.passed)
         transcript.test_output = tests.output if transcript.failed_tests else ""

@@ -32,12 +32,12 @@ def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Itera
 
 
 class LocalExecutor:
-    def __init__(self, config: Config, base: Path, suite: Sequence[Task], hidden: Iterable[Path]) -> None:
-        """The sandbox hides all of `suite`, and `hidden` too."""
+    def __init__(self, config: Config, base: Path, tasks: Sequence[Task], hidden: Iterable[Path]) -> None:
+        """The sandbox hides the tasks, and `hidden` too."""
         self.expected: dict[str, frozenset[str]] = {}
         """For each task that has been checked, the tests that a solution must pass."""
         self._config, self._secrets = config, read_secrets(config)
-        self._sandbox = sandbox_for(config, base, suite, hidden)
+        self._sandbox = sandbox_for(config, base, tasks, hidden)
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
         self._tasks = {task.name: task for task in tasks}

@@ -19,7 +19,8 @@ from harness.runner.progress import Progress
 from harness.runner.resume import charge_earlier_spending, resume
 from harness.runner.scheduler import Scheduler
 from harness.store import Run, RunWriter
-from harness.suite import Task, load_suite
+from harness.suite import Task, load_suite, snapshots
+from harness.temporary import clear_abandoned_folders
 
 
 def execute(
@@ -28,7 +29,22 @@ def execute(
     """Measure whatever `out` does not hold yet. Paths in the config are relative to `base`."""
     check_prices(config)
     suite = load_suite(config.run.tasks, base, config.run.select)
-    tasks = shard.tasks(suite) if shard else suite
+    clear_abandoned_folders()
+    with snapshots(shard.tasks(suite) if shard else suite) as tasks:
+        hidden = [out, *(task.folder for task in suite)]  # other shards' tasks too
+        _measure(config, base, out, tasks, hidden, progress, shard, scheduler)
+
+
+def _measure(
+    config: Config,
+    base: Path,
+    out: Path,
+    tasks: list[Task],
+    hidden: list[Path],
+    progress: Progress,
+    shard: Shard | None,
+    scheduler: str | None,
+) -> None:
     planned = _describe(config, tasks, shard)
     config = config.with_share(1 / shard.of) if shard else config
     budget = RunBudget(config)
@@ -44,7 +60,7 @@ def execute(
             progress.notice(f"Resuming {out}, which has {len(resumed.finished):,} finished episodes.")
         charge_earlier_spending(budget, Run(out, info, config))
         wanted = {block[0].task for block in pending}
-        executor = DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, suite, [out])
+        executor = DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, tasks, hidden)
         with closing(executor):
             progress.stage("Checking tasks", len(wanted))
             sandbox = executor.prepare([task for task in tasks if task.name in wanted], progress)

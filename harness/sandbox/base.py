@@ -18,6 +18,9 @@ from harness.sandbox.visibility import Visibility
 from harness.sandbox.workspace import Workspace
 
 OUTPUT_BYTES = 16 * 2**20
+LEAST_FREE_BYTES = 2**20
+SUSPENDED_SECONDS = 2
+"""A wait of 50 ms that takes this long means that the harness itself was not running."""
 NICENESS = 10  # leaves the CPU to the process that times the streams
 # The address space is wider than the memory, since Node, Go and Java reserve far more than they use.
 _LIMITS = {"RLIMIT_DATA": 2 * 2**30, "RLIMIT_AS": 16 * 2**30, "RLIMIT_FSIZE": 256 * 2**20, "RLIMIT_CORE": 0}
@@ -51,6 +54,9 @@ class Completed:
     """Without the wait for a free core."""
     timed_out: bool = False
     flooded: bool = False
+    disk_was_full: bool = False
+    was_suspended: bool = False
+    """The harness was stopped for a while, as by Ctrl-Z. That time is not in `seconds`."""
 
 
 def cores() -> int:
@@ -118,7 +124,9 @@ class Sandbox:
             ) as process:
                 assert process.stdout
                 try:
-                    done = self._collect(process.stdout.fileno(), partial(_has_ended, process), started, timeout)
+                    done = self._collect(
+                        process.stdout.fileno(), partial(_has_ended, process), workspace, started, timeout
+                    )
                 finally:
                     self.stop(process)
         return replace(done, exit_code=process.returncode)
@@ -146,24 +154,56 @@ class Sandbox:
         server = fork_server(source, {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""})
         request = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
         with server.fork({**request, **self.confinement(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
-            return self._collect(fork.output, fork.has_ended, time.perf_counter(), timeout)
+            return self._collect(fork.output, fork.has_ended, workspace, time.perf_counter(), timeout)
 
-    def _collect(self, pipe: int, has_ended: Callable[[float], bool], started: float, timeout: float) -> Completed:
-        output, timed_out, ended = bytearray(), False, False
+    def _collect(
+        self, pipe: int, has_ended: Callable[[float], bool], workspace: Workspace, started: float, timeout: float
+    ) -> Completed:
+        output, clock = bytearray(), _AwakeClock(started)
+        timed_out = ended = disk_was_full = False
         with selectors.DefaultSelector() as selector:
             selector.register(pipe, selectors.EVENT_READ)
             while len(output) <= OUTPUT_BYTES:
-                if timed_out := self._closed or time.perf_counter() > started + timeout:
+                clock.tick()
+                disk_was_full = disk_was_full or shutil.disk_usage(workspace.root).free < LEAST_FREE_BYTES
+                if self._closed or clock.seconds > timeout:
+                    timed_out = True
                     break
                 readable = selector.select(0 if ended else 0.05)
-                if data := os.read(pipe, 2**16) if readable else b"":
+                data = os.read(pipe, 2**16) if readable else b""
+                if data:
                     output += data
                 elif ended:  # not at the end of the pipe, which a background child may hold open for ever
                     break
                 else:
                     ended = has_ended(0.05 if readable else 0)
-        seconds = time.perf_counter() - started
-        return Completed(None, output.decode(errors="replace"), seconds, timed_out, len(output) > OUTPUT_BYTES)
+        clock.tick()
+        return Completed(
+            exit_code=None,
+            output=output.decode(errors="replace"),
+            seconds=clock.seconds,
+            timed_out=timed_out,
+            flooded=len(output) > OUTPUT_BYTES,
+            disk_was_full=disk_was_full,
+            was_suspended=clock.was_suspended,
+        )
+
+
+class _AwakeClock:
+    """Counts only the time in which the harness was running, so that suspending it times no command out."""
+
+    def __init__(self, started: float) -> None:
+        self.seconds = 0.0
+        self.was_suspended = False
+        self._last = started
+
+    def tick(self) -> None:
+        now = time.perf_counter()
+        if now - self._last > SUSPENDED_SECONDS:
+            self.was_suspended = True
+        else:
+            self.seconds += now - self._last
+        self._last = now
 
 
 def ask_to_stop(process: subprocess.Popen[bytes]) -> None:

@@ -16,6 +16,7 @@ from harness.errors import UsageError
 from harness.records import TaskInfo
 from harness.suite.trees import content, files_in, lay_over, remove_within
 
+PARTS = ("task.toml", "instruction.md", "expected.json", "workspace", "solution", "tests", "wrong")
 _digests: dict[tuple[int, ...], bytes] = {}
 
 
@@ -88,6 +89,8 @@ class Task:
     instruction: str
     expected: frozenset[str] | None
     """From expected.json. Without one, every test that the solution passes."""
+    contents: Path
+    """The folder that its files are read from: `folder` itself, or a snapshot of it."""
 
     @property
     def name(self) -> str:
@@ -101,21 +104,21 @@ class Task:
 
     @cached_property
     def workspace(self) -> dict[str, Path]:
-        return files_in(self.folder / "workspace")
+        return files_in(self.contents / "workspace")
 
     @cached_property
     def solution(self) -> Fix:
-        return Fix(files_in(self.folder / "solution"), tuple(self.settings.solution_deletes))
+        return Fix(files_in(self.contents / "solution"), tuple(self.settings.solution_deletes))
 
     @cached_property
     def tests(self) -> dict[str, Path]:
         """The hidden files, by their place in the workspace."""
         place = PurePosixPath(self.settings.verify.tests_at)
-        return {str(place / name): path for name, path in files_in(self.folder / "tests").items()}
+        return {str(place / name): path for name, path in files_in(self.contents / "tests").items()}
 
     @cached_property
     def wrong_fixes(self) -> dict[str, Fix]:
-        return {fix.name: Fix(files_in(fix)) for fix in sorted(self.folder.glob("wrong/*")) if fix.is_dir()}
+        return {fix.name: Fix(files_in(fix)) for fix in sorted(self.contents.glob("wrong/*")) if fix.is_dir()}
 
     @cached_property
     def info(self) -> TaskInfo:
@@ -148,7 +151,7 @@ def load_task(folder: Path) -> Task:
             raise _lacks(folder, part)
     settings = read_toml(folder / "task.toml", TaskSettings)
     task = Task(
-        folder, settings, read_text(folder / "instruction.md").strip(), _read_expected(folder / "expected.json")
+        folder, settings, read_text(folder / "instruction.md").strip(), _read_expected(folder / "expected.json"), folder
     )
     if not (folder / "workspace").is_dir():
         raise _lacks(folder, "workspace/")

@@ -2,15 +2,18 @@
 
 import os
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
+
+from harness.temporary import remove_tree
 
 # Left behind by Python, pip, git and file browsers; no part of a task or of a model's work.
 LITTER = frozenset({"__pycache__", ".pytest_cache", ".git", ".DS_Store"})
 
 
-def files_in(folder: Path) -> dict[str, Path]:
-    """Regular files and symlinks by relative name, sorted. Links are never followed."""
-    found, pending = {}, [(str(folder), "")]
+def walk(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Every entry with its relative name, at any depth. Neither links nor litter are entered."""
+    pending = [(str(folder), "")]
     while pending:
         directory, prefix = pending.pop()
         try:
@@ -18,13 +21,19 @@ def files_in(folder: Path) -> dict[str, Path]:
         except OSError:
             continue
         for entry in entries:
-            if entry.name in LITTER:
-                continue
-            if entry.is_dir(follow_symlinks=False):
+            yield prefix + entry.name, entry
+            if entry.name not in LITTER and entry.is_dir(follow_symlinks=False):
                 pending.append((entry.path, f"{prefix}{entry.name}/"))
-            elif entry.is_symlink() or entry.is_file():
-                found[prefix + entry.name] = Path(entry.path)
-    return dict(sorted(found.items()))
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """Regular files and symlinks by relative name, sorted."""
+    files = {
+        name: Path(entry.path)
+        for name, entry in walk(folder)
+        if entry.name not in LITTER and (entry.is_symlink() or entry.is_file())
+    }
+    return dict(sorted(files.items()))
 
 
 def content(path: Path) -> bytes:
@@ -49,7 +58,7 @@ def lay_over(root: Path, files: dict[str, Path]) -> None:
 
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
+        remove_tree(path)
     else:
         path.unlink(missing_ok=True)
 

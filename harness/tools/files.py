@@ -2,20 +2,18 @@
 
 import os
 import re
-import time
+from collections.abc import Iterator
 from pathlib import Path
-
-import regex
 
 from harness.formatting import count
 from harness.records import Fault
 from harness.suite import files_in
 from harness.text import excerpt, lines_of
 from harness.tools.result import Mistake, Result
+from harness.tools.search import files_that_may_match, search_files
 
 MAX_FILE_BYTES = 10_000_000
 MAX_PATH_CHARS = 512
-SEARCH_SECONDS = 5
 _PLACEHOLDER = re.compile(r"^\s*(#|//|/\*|<!--)\s*(\.\.\.|…)?\s*\(?(the )?(rest|remaining|existing|previous)\b", re.I)
 
 
@@ -42,21 +40,10 @@ class Files:
         return Result("".join(shown))
 
     def search(self, pattern: str, path: str = ".") -> Result:
-        names = self._files_under(path)
-        expression, note = _compile(pattern)
-        deadline, hits, size = time.monotonic() + SEARCH_SECONDS, [], 0
-        try:
-            for name in names:
-                for number, line in enumerate(self._searchable_lines(name), 1):
-                    if expression.search(line, timeout=max(deadline - time.monotonic(), 0), concurrent=True):
-                        hits.append(f"{name}:{number}:{line[:500]}")
-                        size += len(hits[-1])
-                if size > self.limit:
-                    note += "There are more matches than fit. Narrow the search.\n"
-                    break
-        except (TimeoutError, MemoryError):
-            note += f"The search was stopped after {SEARCH_SECONDS} seconds. Use a simpler pattern.\n"
-        return Result(note + ("\n".join(hits) or "No matches."))
+        start = self._existing(path)
+        found = files_that_may_match(pattern, start)
+        names = self._files_under(path) if found is None else [str(file.relative_to(self.root)) for file in found]
+        return Result(search_files(pattern, self._texts(names), self.limit))
 
     def write_file(self, path: str, content: str) -> Result:
         before = self.read(path) if self.resolve(path).is_file() else ""
@@ -106,34 +93,26 @@ class Files:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content.encode(errors="surrogateescape"))
 
-    def _files_under(self, path: str) -> list[str]:
-        start = self.resolve(path)
-        if not start.exists():
+    def _existing(self, path: str) -> Path:
+        resolved = self.resolve(path)
+        if not resolved.exists():
             raise Mistake(Fault.BAD_PATH, f"{path} does not exist. list_files with no path shows what is there.")
+        return resolved
+
+    def _files_under(self, path: str) -> list[str]:
+        start = self._existing(path)
         paths = files_in(start).values() if start.is_dir() else [start]
         return [str(path.relative_to(self.root)) for path in paths]
 
-    def _searchable_lines(self, name: str) -> list[str]:
-        try:
-            text = self.read(name)
-        except (Mistake, OSError):
-            return []
-        return [] if "\0" in text else [line.rstrip("\r\n") for line in lines_of(text)]
-
-
-def _compile(pattern: str) -> tuple["regex.Pattern[str]", str]:
-    # Unlike re, the regex package can be stopped in mid-match. But it unrolls counted repeats as it compiles.
-    size = len(pattern)
-    for repeat in re.findall(r"\{\s*(\d{1,12})", pattern[:2000]):
-        size *= max(int(repeat), 1)
-    try:
-        if len(pattern) <= 2000 and size <= 1_000_000:
-            return regex.compile(pattern), ""
-        problem = "too large"
-    except Exception as error:  # besides regex.error, odd patterns raise KeyError, ValueError and RecursionError
-        problem = str(error)
-    note = f"The pattern is not a usable regular expression ({problem}), so it was taken as plain text.\n"
-    return regex.compile(regex.escape(pattern[:2000])), note
+    def _texts(self, names: list[str]) -> Iterator[tuple[str, str]]:
+        """Each file that can be read and is not binary, with its text."""
+        for name in sorted(names):
+            try:
+                text = self.read(name)
+            except (Mistake, OSError):
+                continue
+            if "\0" not in text:
+                yield name, text
 
 
 def _why_absent(text: str, old_text: str) -> str:

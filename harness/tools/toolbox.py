@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from harness.config import RunSettings
+from harness.errors import DISK_FULL, MachineError
 from harness.records import EndReason, Fault
 from harness.sandbox import Sandbox, Workspace
 from harness.suite import files_in
@@ -95,6 +96,8 @@ class Toolbox:
         if "\0" in command or len(command.encode()) > MAX_COMMAND_BYTES:
             raise Mistake(None, f"a command can have no NUL and at most {MAX_COMMAND_BYTES:,} bytes. Use write_file.")
         done = self._sandbox.run([self._sandbox.shell, "-c", command], self._workspace, timeout)
+        if done.disk_was_full:  # whatever the command printed would mislead the model
+            raise MachineError(DISK_FULL)
         if done.timed_out:
             status = f"Timed out after {timeout:.3g} seconds, and was stopped."
         else:

@@ -1,16 +1,15 @@
 """Verifying a workspace with a task's hidden tests."""
 
-from harness.verify.diff import Changes, changes
 from harness.verify.environment import describe_python, new_workspace, python_needs, sandbox_for_tasks
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
+from harness.verify.outcome import Verification, verify_work
 from harness.verify.task_check import UNTOUCHED, TaskCheck, check_task, check_tasks, try_fix
 
 __all__ = [
     "UNTOUCHED",
-    "Changes",
     "TaskCheck",
     "TestRun",
-    "changes",
+    "Verification",
     "check_task",
     "check_tasks",
     "describe_python",
@@ -19,4 +18,5 @@ __all__ = [
     "run_hidden_tests",
     "sandbox_for_tasks",
     "try_fix",
+    "verify_work",
 ]

@@ -29,7 +29,7 @@ def sandbox_for_tasks(
     choice: str, tasks: Sequence[Task], hidden: Iterable[Path] = (), readable: Iterable[Path] = (), *, optional: bool
 ) -> Sandbox:
     """It shows each task's interpreter, and hides the tasks and any installed copy of what they are about."""
-    hidden = [*hidden, *(task.folder for task in tasks)]
+    hidden = [*hidden, *(task.folder for task in tasks), *(task.contents for task in tasks)]
     interpreters: set[Path] = set()
     for task in tasks:
         if task.python and not task.python.is_file():

@@ -1,6 +1,8 @@
 """Running the hidden tests on a finished workspace, in a way that tampering cannot sway."""
 
+import errno
 import json
+import os
 import re
 import secrets
 import sys
@@ -10,12 +12,15 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness.sandbox import Completed, Sandbox, Workspace
-from harness.suite import Task, content, files_in, lay_over, remove_within
+from harness.suite import Task, content, files_in, lay_over, remove_within, walk
 from harness.text import clip
 from harness.verify.environment import PYTEST_NEEDS
 
 MAX_REPORT_BYTES = 20_000_000
 _SETTINGS_FILE = ".breakeven-settings"
+# SIGKILL and SIGTERM, as Python and as a shell report them.
+_KILLED = (-9, -15, 137, 143)
+_SHORTAGES = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE)]
 # A workspace is first on the import path, so a file with one of these names would replace what the tests rely on.
 _SHADOWS = sys.stdlib_module_names | PYTEST_NEEDS | {"sitecustomize", "usercustomize"}
 # What a test command may read its settings from.
@@ -37,6 +42,10 @@ class TestRun:
     """Whether each test passed. One that was skipped or never ran is absent."""
     output: str
     seconds: float
+    timed_out: bool = False
+    disk_was_full: bool = False
+    was_disturbed: bool = False
+    """It ended in a way that trouble on this machine could explain: killed, suspended, or short of disk or memory."""
 
     @property
     def passed(self) -> frozenset[str]:
@@ -46,6 +55,7 @@ class TestRun:
 def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox) -> TestRun:
     """Uses up the workspace. Blocks."""
     workspace.renew_scratch()
+    _remove_bytecode(workspace.root)
     _install_tests(task, workspace.root)
     run = _run_command if task.settings.verify.command else _run_pytest
     results, done, output = run(task, workspace, sandbox)
@@ -56,7 +66,21 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox) -> Test
         )
     elif not _tests_intact(task, workspace.root):
         results, output = {}, f"{output}\nThe hidden tests were changed while they ran."
-    return TestRun(results, clip(output.strip(), 8000), done.seconds)
+    was_disturbed = (
+        not (results or done.timed_out)
+        or done.disk_was_full
+        or done.was_suspended
+        or done.exit_code in _KILLED
+        or any(message in output for message in _SHORTAGES)
+    )
+    return TestRun(results, clip(output.strip(), 8000), done.seconds, done.timed_out, done.disk_was_full, was_disturbed)
+
+
+def _remove_bytecode(root: Path) -> None:
+    """Python would run it in place of a source file that was edited in the same second, to the same length."""
+    for name, entry in walk(root):
+        if entry.name == "__pycache__":
+            remove_within(root, name)
 
 
 def _install_tests(task: Task, root: Path) -> None:
@@ -82,7 +106,7 @@ def _install_tests(task: Task, root: Path) -> None:
 
 
 def _could_hijack(entry: Path) -> bool:
-    if entry.name in ("conftest", "__pycache__", _SETTINGS_FILE) or entry.suffix in (".dist-info", ".egg-info"):
+    if entry.name in ("conftest", _SETTINGS_FILE) or entry.suffix in (".dist-info", ".egg-info"):
         return True  # the last two can announce a pytest plugin
     return entry.name.split(".")[0] in _SHADOWS and _is_importable(entry)
 

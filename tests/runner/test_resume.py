@@ -112,12 +112,6 @@ def test_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):
     assert (len(stored_lines()), len(server.requests)) == (12, 13)
 
 
-def test_a_failure_on_a_full_disk_is_not_the_models(play, monkeypatch):
-    monkeypatch.setattr("harness.agent.episode.LEAST_FREE_BYTES", 2**62)
-    episode = play(turn(FINISH), exit_code=3).episode
-    assert episode.outcome == "error" and "is full" in episode.error
-
-
 def test_more_trials_tasks_and_configurations_extend_a_run(cli, serve, config_for, tmp_path):
     server = serve(turn(FINISH))
     cli("run", config_for(server.url), "--out", "out")

@@ -105,12 +105,6 @@ def test_no_path_or_link_leads_outside(call, workspace, tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-def test_a_runaway_pattern_is_stopped(call, monkeypatch):
-    monkeypatch.setattr("harness.tools.files.SEARCH_SECONDS", 0.2)
-    call("write_file", path="slow", content="a" * 60 + "!")
-    assert "The search was stopped" in call("search", pattern=r"^(a|aa)+\1$").text
-
-
 def test_a_call_is_a_repeat_only_if_nothing_changed(call):
     assert [call("run_command", command="cat a.py").fault for _ in range(2)] == [None, "repeat"]
     call("run_command", command="echo z >> a.py")

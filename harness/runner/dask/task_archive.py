@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import UsageError
-from harness.suite.task import Task, load_task
-
-_PARTS = ("task.toml", "instruction.md", "expected.json", "workspace", "solution", "tests", "wrong")
+from harness.suite.task import PARTS, Task, load_task
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,8 @@ class TaskArchive:
     @classmethod
     def of(cls, task: Task) -> "TaskArchive":
         with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz", compresslevel=1) as archive:
-            for part in _PARTS:
-                if (path := task.folder / part).exists():
+            for part in PARTS:
+                if (path := task.contents / part).exists():
                     archive.add(path.resolve(), part)
         return cls(task.name, task.info.hash, str(task.python) if task.python else None, buffer.getvalue())
 

@@ -1,0 +1,94 @@
+"""The search tool. ripgrep, where it is installed, picks the files. The lines are always matched here."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+import regex
+
+from harness.suite.trees import LITTER
+
+SEARCH_SECONDS = 5
+"""For a pattern that backtracks. Each megabyte that is searched adds a second."""
+RIPGREP_SECONDS = 60
+MAX_LINE_CHARS = 500
+# ripgrep reads these another way than Python does, and could miss a file: word edges, anchors and operations on sets.
+_READ_DIFFERENTLY = re.compile(r"\\[<>AZz]|&&|--|~~|\[[^\]]*\[|\{\s*,")
+# These can see past the end of a line, so a match in a line need not be a match in the whole text.
+_LOOKS_PAST_LINE = re.compile(r"\\[AZzG]|\(\?<?[!=>]|[*+?}]\+|\(\?[a-z]*-")
+
+
+def files_that_may_match(pattern: str, start: Path) -> list[Path] | None:
+    """None where ripgrep cannot tell, and every file must be read."""
+    ripgrep = shutil.which("rg")
+    if not ripgrep or not start.is_dir() or "\0" in pattern or _READ_DIFFERENTLY.search(pattern):
+        return None
+    options = ["--no-config", "--files-with-matches", "--null", "--no-ignore", "--hidden", "--crlf", "--encoding=none"]
+    skipped = [f"--glob=!{name}" for name in LITTER]
+    try:
+        done = subprocess.run(
+            [ripgrep, *options, *skipped, f"--regexp={pattern}", "."],
+            cwd=start,
+            env={},
+            capture_output=True,
+            timeout=RIPGREP_SECONDS,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+    if done.returncode not in (0, 1):  # as for a lookahead, which it does not support
+        return None
+    return [start / os.fsdecode(name) for name in done.stdout.split(b"\0") if name]
+
+
+def search_files(pattern: str, texts: Iterable[tuple[str, str]], limit: int) -> str:
+    """Each matching line as NAME:NUMBER:TEXT, until about `limit` characters."""
+    expression, note = _compile(pattern)
+    hits: list[str] = []
+    size, seconds_left = 0, float(SEARCH_SECONDS)
+    for name, text in texts:
+        started = time.thread_time()
+        try:
+            found = _matching_lines(expression, text, seconds_left)
+        except (TimeoutError, MemoryError):
+            note += f"The search was stopped at {name}, after {SEARCH_SECONDS} seconds. Use a simpler pattern.\n"
+            return note + "\n".join(hits)
+        # Each file earns the time that an ordinary pattern needs for it, so that size alone never stops a search.
+        seconds_left += len(text) / 1e6 - (time.thread_time() - started)
+        lines = [f"{name}:{number}:{line[:MAX_LINE_CHARS]}" for number, line in found]
+        hits += lines
+        size += sum(map(len, lines))
+        if size > limit:
+            note += "There are more matches than fit. Narrow the search.\n"
+            break
+    return note + ("\n".join(hits) or "No matches.")
+
+
+def _matching_lines(expression: "regex.Pattern[str]", text: str, seconds: float) -> list[tuple[int, str]]:
+    text = text.replace("\r\n", "\n").removesuffix("\n")
+    deadline = time.monotonic() + seconds + len(text) / 1e6
+
+    def matches(part: str) -> bool:
+        return bool(expression.search(part, timeout=max(deadline - time.monotonic(), 0), concurrent=True))
+
+    if not text or not (_LOOKS_PAST_LINE.search(expression.pattern) or matches(text)):
+        return []
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if matches(line)]
+
+
+def _compile(pattern: str) -> tuple["regex.Pattern[str]", str]:
+    # Unlike re, the regex package can be stopped in mid-match. But it unrolls counted repeats as it compiles.
+    size = len(pattern)
+    for repeat in re.findall(r"\{\s*(\d{1,12})", pattern[:2000]):
+        size *= max(int(repeat), 1)
+    try:
+        if len(pattern) <= 2000 and size <= 1_000_000:
+            return regex.compile(pattern, regex.MULTILINE), ""
+        problem = "too large"
+    except Exception as error:  # besides regex.error, odd patterns raise KeyError, ValueError and RecursionError
+        problem = str(error)
+    note = f"The pattern is not a usable regular expression ({problem}), so it was taken as plain text.\n"
+    return regex.compile(regex.escape(pattern[:2000])), note
