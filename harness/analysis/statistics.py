@@ -23,14 +23,14 @@ class Mean:
     tasks: int
     floor: float = 0
     """The variance is taken as at least floor / (tasks - 1)."""
-    looks: int = 1
-    """How many chances the data had to show a difference."""
+    tests: int = 1
+    """How many tests share alpha."""
 
     @classmethod
-    def of(cls, values: ArrayLike, floor: float = 0, looks: int = 1, least_variance: float = 0) -> "Mean":
+    def of(cls, values: ArrayLike, floor: float = 0, tests: int = 1, least_variance: float = 0) -> "Mean":
         array = np.asarray(values, dtype=float)
         variance = float(array.var(ddof=1)) if len(array) > 1 else 0
-        return cls(float(array.mean()), max(variance, least_variance), len(array), floor, looks)
+        return cls(float(array.mean()), max(variance, least_variance), len(array), floor, tests)
 
     def error(self, tasks: int) -> float:
         return math.sqrt(max(self.variance, self.floor / (tasks - 1)) / tasks)
@@ -43,7 +43,7 @@ class Mean:
         return Interval(value=self.value, low=self.value - half, high=self.value + half)
 
     def p_different(self) -> float:
-        return self.looks * self._p_beyond(abs(self.value))
+        return self.tests * self._p_beyond(abs(self.value))
 
     def p_equivalent(self, margin: float) -> float:
         """Below ALPHA exactly when the 95% interval lies within the margin."""
@@ -62,7 +62,7 @@ class Mean:
     def tasks_to_show(self, distance: float, alpha: float) -> int | None:
         """How many tasks would show a gap this large four times in five."""
         tasks = max(self.tasks + 1, MIN_TASKS)
-        while (quantile(1 - alpha / self.looks / 2, tasks) + quantile(POWER, tasks)) * self.error(tasks) >= distance:
+        while (quantile(1 - alpha / self.tests / 2, tasks) + quantile(POWER, tasks)) * self.error(tasks) >= distance:
             if (tasks := tasks + 1 + tasks // 50) > MAX_TASKS:
                 return None
         return tasks
