@@ -10,7 +10,7 @@ from harness.agent.router import Router
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
 from harness.errors import MachineError
-from harness.records import Charge, EndReason, Episode, Transcript
+from harness.records import Charge, EndReason, Episode, Outcome, Transcript
 from harness.sandbox import Sandbox
 from harness.suite import Task
 from harness.text import excerpt, well_formed
@@ -79,11 +79,14 @@ def _check_timing(trajectory: Trajectory) -> None:
 def _record(
     job: Job, trajectory: Trajectory, reason: EndReason, verification: Verification | None
 ) -> tuple[Episode, Transcript]:
+    outcome = reason.outcome(passed=verification is not None and job.expected <= verification.tests.passed)
+    if outcome is Outcome.SILENT and not trajectory.looks_done(reason):
+        outcome = Outcome.ADMITTED
     episode = Episode(
         config=job.config,
         task=job.task.name,
         trial=job.trial,
-        outcome=reason.outcome(passed=verification is not None and job.expected <= verification.tests.passed),
+        outcome=outcome,
         end_reason=reason,
         **job.task.settings.model_dump(include={"kind", "difficulty", "hand_minutes"}),
         wait_seconds=trajectory.model_seconds + trajectory.tool_seconds,

@@ -33,6 +33,11 @@ class Trajectory:
     tool_seconds: float = 0
     simulated: bool = False
     is_routed: bool = False
+    stayed_empty: bool = False
+    """The last empty reply came from a model that had changed no file."""
+
+    def looks_done(self, reason: EndReason) -> bool:
+        return reason.looks_done and not (reason is EndReason.EMPTY_REPLY and self.stayed_empty)
 
 
 @dataclass
@@ -45,12 +50,14 @@ class Agent:
     _trajectory: Trajectory
     _max_faults: int | None
     _delegate: Callable[[str, float], Awaitable[str]]
+    _has_changed_files: Callable[[], bool]
 
     def __post_init__(self) -> None:
         self.last_words = ""
         self._turns: list[Turn] = []
         self._message = Message(role="assistant")
         self._cut_turns = 0
+        self._was_told_to_go_on = False
         self._deadline = (
             self._trajectory.model_seconds + self._trajectory.tool_seconds + self._limits.max_episode_seconds
         )
@@ -62,7 +69,7 @@ class Agent:
             self._record_reply(reply)
             if reply.stop in _FINAL_STOPS:
                 return _FINAL_STOPS[reply.stop]
-            ending = await self._run_calls(reply.calls) if reply.calls else self._answer_text(reply)
+            ending = await self._run_calls(reply.calls) if reply.calls else await self._answer_text(reply)
             if ending:
                 return ending
         return limit
@@ -92,12 +99,11 @@ class Agent:
             if self._seconds_left <= 0 and call.name != "finish":
                 return EndReason.TIME_LIMIT
             if call.truncated:
-                result = Result(prompts.TRUNCATED, Fault.TRUNCATED)
+                result = self._toolbox.noted(call.name, call.arguments, Result(prompts.TRUNCATED, Fault.TRUNCATED))
             else:
                 result = await asyncio.to_thread(self._toolbox.call, call.name, call.arguments, self._seconds_left)
             if call.name == "delegate" and not result.fault:
                 result.text = await self._delegate(result.words, self._seconds_left)
-                await asyncio.to_thread(self._toolbox.notice_changes)
             elif result.ends:
                 self.last_words = result.words or self.last_words
             self._record_call(call.name, call.arguments, result)
@@ -106,7 +112,7 @@ class Agent:
         self._session.conversation.add_results(answers)
         return next((result.ends for result in reversed(results) if result.ends), None)
 
-    def _answer_text(self, reply: Reply) -> EndReason | None:
+    async def _answer_text(self, reply: Reply) -> EndReason | None:
         """A turn with no call: a final answer, or an attempt at a call that never arrived as one."""
         names = leaked_calls(reply.text, self._toolbox.tools)[:MAX_CALLS_A_TURN]
         if reply.stop is Stop.REJECTED:
@@ -121,12 +127,22 @@ class Agent:
         elif names:
             fault, feedback = Fault.LEAKED, prompts.LEAKED
         else:
-            return EndReason.REPLY if reply.text.strip() else EndReason.EMPTY_REPLY
+            return EndReason.REPLY if reply.text.strip() else await self._answer_empty_turn()
         result = self._toolbox.noted("", reply.text, Result(feedback, fault))
         for name in names if fault is Fault.LEAKED else names[-1:] or [""]:
             self._record_call(name, "", result)
         self._say(feedback)
         return result.ends
+
+    async def _answer_empty_turn(self) -> EndReason | None:
+        """After a change, silence looks like the end of the work. Before any, it claims nothing."""
+        changed = await asyncio.to_thread(self._has_changed_files)
+        if changed or self._was_told_to_go_on:
+            self._trajectory.stayed_empty = not changed
+            return EndReason.EMPTY_REPLY
+        self._was_told_to_go_on = True
+        self._say(prompts.GO_ON)
+        return None
 
     def _say(self, text: str) -> None:
         self._session.conversation.add_user(text)

@@ -15,6 +15,7 @@ LEAKED = "Error: you wrote a tool call as text, so nothing was run. Make the cal
 REJECTED = "Error: the server rejected your tool call, so nothing was run. Try again. Its reason: {reason}"
 TRUNCATED = "Error: the call was cut off by the output limit, so it was not run. Do the work in smaller steps."
 CUT_OFF = "Your reply was cut off by the output limit. Carry on, in smaller steps."
+GO_ON = "Your reply was empty, and no file has changed. Go on with the task, or call finish."
 HANDOVER = """\
 {instruction}
 

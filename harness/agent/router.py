@@ -17,6 +17,7 @@ from harness.sandbox import Sandbox, Workspace
 from harness.suite import Task
 from harness.text import clip
 from harness.tools import Toolbox
+from harness.verify import Changes, changes
 
 
 @dataclass
@@ -33,27 +34,28 @@ class Router:
     async def work(self, name: str, task: Task, workspace: Workspace) -> EndReason:
         route = self.config.configs[name].route
         if route is None:
-            return (await self._converse(name, task.instruction, workspace))[0]
+            return (await self._converse(name, task.instruction, task, workspace))[0]
         self.trajectory.is_routed = True
         if route.by == "label":
             labels = {label.lower() for label in (task.settings.difficulty, task.settings.kind, *task.settings.tags)}
             chosen = route.fast if labels & {label.lower() for label in route.fast_labels} else route.full
-            return (await self._converse(chosen, task.instruction, workspace))[0]
+            return (await self._converse(chosen, task.instruction, task, workspace))[0]
         if route.by == "delegation":
-            return (await self._converse(route.full, task.instruction, workspace, helper=route.fast))[0]
+            return (await self._converse(route.full, task.instruction, task, workspace, helper=route.fast))[0]
         return await self._escalate(route, task, workspace)
 
     async def _escalate(self, route: Route, task: Task, workspace: Workspace) -> EndReason:
-        reason, _ = await self._converse(route.fast, task.instruction, workspace, max_faults=route.max_faults)
-        if reason.looks_done:  # rightly or not: nothing here can tell
+        reason, _ = await self._converse(route.fast, task.instruction, task, workspace, max_faults=route.max_faults)
+        if self.trajectory.looks_done(reason):  # rightly or not: nothing here can tell
             return reason
         handover = prompts.HANDOVER.format(instruction=task.instruction, reason=reason.value)
-        return (await self._converse(route.full, handover, workspace))[0]
+        return (await self._converse(route.full, handover, task, workspace))[0]
 
     async def _converse(
         self,
         name: str,
         instruction: str,
+        task: Task,
         workspace: Workspace,
         *,
         max_faults: int | None = None,
@@ -65,9 +67,9 @@ class Router:
         if seconds is not None:
             limits = limits.model_copy(update={"max_episode_seconds": seconds})
 
-        async def delegate(task: str, seconds_left: float) -> str:
+        async def delegate(request: str, seconds_left: float) -> str:
             assert helper
-            reason, words = await self._converse(helper, task, workspace, seconds=seconds_left)
+            reason, words = await self._converse(helper, request, task, workspace, seconds=seconds_left)
             self.last_endpoint = endpoint
             return clip(prompts.HELPER_REPORT.format(reason=reason.value, words=words), limits.max_tool_output_chars)
 
@@ -75,14 +77,27 @@ class Router:
             request.by = name if self.trajectory.is_routed else None
             self.on_request(request)
 
+        # What another model left in the workspace is not this one's work.
+        inherited = await asyncio.to_thread(_changes, task, workspace) if self.trajectory.turns else Changes([], "")
+
+        def has_changed_files() -> bool:
+            return _changes(task, workspace) != inherited
+
         tools, strict = tools_of(endpoint.config, *more), endpoint.config.strict_tools
-        toolbox = await asyncio.to_thread(Toolbox, tools, workspace, self.sandbox, limits, strict)
+        toolbox = Toolbox(tools, workspace, self.sandbox, limits, strict)
         session, self.last_endpoint = open_session(endpoint, self.headers.get(name), *more), endpoint
         session.on_request = on_request
         self.trajectory.messages.append(Message(role="system", text=endpoint.config.system_prompt or prompts.SYSTEM))
-        agent = Agent(session, toolbox, limits, self.trajectory, max_faults, delegate)
+        agent = Agent(session, toolbox, limits, self.trajectory, max_faults, delegate, has_changed_files)
         try:
             return await agent.work(instruction), agent.last_words
         finally:
             self.trajectory.failed_attempts += session.failed_attempts
             await session.close()
+
+
+def _changes(task: Task, workspace: Workspace) -> Changes | None:
+    try:
+        return changes(task, workspace.root)
+    except PermissionError:  # a model has locked a file, which is itself a change
+        return None

@@ -95,9 +95,12 @@ class Model:
         steps: list[Step] = []
         for previous, step in zip([None, *plan], plan, strict=False):
             possible = [fault for fault in faults if self._can_make(fault, previous, first=not steps)]
+            after_previous = len(steps)
             for call in step.calls:
                 while possible and rng.random() < rate:
-                    steps.append(self._fumble(rng.choice(possible), call, previous))
+                    fault = rng.choice(possible)
+                    place = after_previous if fault is Fault.REPEAT else len(steps)  # only there is it a repeat
+                    steps.insert(place, self._fumble(fault, call, previous))
             steps.append(step)
         return steps
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _PLACEHOLDER = re.compile(r"^\s*(#|//|/\*|<!--)\s*(\.\.\.|…)?\s*\(?(the )?(res
 class Files:
     def __init__(self, root: Path, visible_root: str, limit: int) -> None:
         self.root, self.visible_root, self.limit = root, visible_root, limit
+        self._written: dict[Path, int | None] = {}
 
     def list_files(self, path: str = ".") -> Result:
         return Result("\n".join(self._files_under(path)) or "The folder is empty.")
@@ -92,6 +94,48 @@ class Files:
             raise Mistake(Fault.BAD_PATH, f"{path} is not a regular file.")
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content.encode(errors="surrogateescape"))
+        self._written[file] = hash(content)
+
+    def delete(self, path: str) -> None:
+        """A link is deleted itself, not what it leads to."""
+        file = self.root / self.own_name(path)
+        file.unlink()
+        self._written[file] = None
+
+    def target_name(self, path: str) -> str:
+        """The one true name of what the path leads to."""
+        return str(self.resolve(path).relative_to(self.root))
+
+    def own_name(self, path: str) -> str:
+        """As target_name, except that a link at the end of the path is not followed."""
+        parts = Path(path)
+        if parts.name in ("", "..") or "\0" in path:
+            return self.target_name(path)
+        return str(Path(self.target_name(str(parts.parent)), parts.name))
+
+    def kind(self, name: str) -> str | None:
+        """What is at a true name: a file, a folder, a link, something special, or nothing."""
+        try:
+            mode = (self.root / name).lstat().st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}.get(stat.S_IFMT(mode), "special")
+
+    def written_state(self) -> int:
+        """A hash of what these methods have written. It costs no look at the disk."""
+        return hash(frozenset(self._written.items()))
+
+    def whole_state(self, since_ns: int) -> int:
+        """A hash of the whole workspace. Small, new files count by content, so the same bytes again are no change."""
+        state: list[object] = []
+        for name, path in files_in(self.root).items():
+            try:
+                info = path.lstat()
+                by_content = stat.S_ISREG(info.st_mode) and info.st_mtime_ns >= since_ns and info.st_size < 100_000
+                state.append((name, info.st_mode, hash(path.read_bytes()) if by_content else info.st_mtime_ns))
+            except OSError:
+                state.append(name)
+        return hash(tuple(state))
 
     def _existing(self, path: str) -> Path:
         resolved = self.resolve(path)

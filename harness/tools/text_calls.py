@@ -6,15 +6,23 @@ from collections.abc import Mapping
 from harness.text import parse_json
 from harness.tools.validator import Tool
 
-# The opening tag is often missing, because the server's parser has eaten it.
+# The families of markup that vLLM's and llama.cpp's tool parsers read. Closing tags count too, because the server's
+# parser has often eaten the opening one.
 _MARKUP = re.compile(
-    r"</?(?:tool_calls?|tool_use|tools|function_calls?)>|</function>|<function=|<invoke name=|\[TOOL_CALLS\]"
-    r"|<[|\uff5c](?:tool[_\u2581]call|python_tag|call\|)|\bto=functions\."
+    r"""
+      </?(?:\w{1,20}[:|_])?(?:tool_?calls?|tool_use|function_calls?)(?:[:_-]\w{1,20})?\|?>  # Hermes, MiniMax, Seed...
+    | </?tools> | </?TOOLCALL> | </function> | <function(?:=|\ ?name=) | </?arg_(?:key|value)>
+    | <(?:\w{1,20}:)?invoke\ name= | </(?:\w{1,20}:)?invoke>
+    | </?[|\uff5c]{1,2}\ ?DSML\ ?[|\uff5c]  # DeepSeek
+    | <[|\uff5c](?:tool[_\u2581](?:call|sep) | tools_(?:prefix|suffix) | python_(?:tag|start) | call\|)
+    | <\|(?:(?:START|END)_ACTION | action_(?:start|end) | function_call | plamo:begin_tool_ | open\|>\ ?tools)
+    | \[TOOL_CALLS\] | \[TOOL_REQUEST\] | \bfunctools\[\s{0,9}\{ | \bfunction\ call<\|role_sep\|>
+    | \bto=functions\. | \bto=[\w.]{1,60}\ ?<\|
+    """,
+    re.VERBOSE,
 )
 _MENTION = re.compile(r"(?<!`)`[^`\n]{1,200}`(?!`)")
-_NAMED = re.compile(
-    r"""<function=([\w.-]+)|<invoke name="([\w.-]+)|to=functions\.(\w+)|"name"\s*:\s*"([\w.-]+)" """.strip()
-)
+_NAMED = re.compile(r"""(?:<function=|(?:invoke|function) name="|to=functions\.|"name"\s*:\s*")([\w.-]+)""")
 _ARGUMENTS = re.compile(r"""["'](?:arguments|parameters|args|input)["']\s*:""")
 
 
@@ -22,9 +30,11 @@ def leaked_calls(text: str, tools: Mapping[str, Tool]) -> list[str]:
     """A name for each call in the text; an empty one where the name cannot be told."""
     prose = _MENTION.sub("", text)  # talk about `<tool_call>` is no call
     names = "|".join(tools)
-    found = re.findall(rf"""["'](?:name|tool|function)["']\s*:\s*["']({names})["']""", prose)
+    found = re.findall(rf"""["'](?:name|tool|tool_name|function)["']\s*:\s*["']({names})["']""", prose)
     if _MARKUP.search(prose):
-        return found or [next(filter(None, groups)) for groups in _NAMED.findall(prose)][:1] or [""]
+        # Markup that has no label for the name puts it straight after a tag or a prefix.
+        after_tag = re.findall(rf"""(?:[>\]]\s?\[?|call:|functions\.|to=|tool="|\{{")({names})\b""", prose)
+        return found or _NAMED.findall(prose) or after_tag or [""]
     if found and _ARGUMENTS.search(prose):
         return found
     parameters = "|".join({key for tool in tools.values() for key in tool.parameters["properties"]})
@@ -32,7 +42,14 @@ def leaked_calls(text: str, tools: Mapping[str, Tool]) -> list[str]:
     written_out = (
         rf"""^[ \t\[<]*(?:functions\.)?({names})>?\s{{0,9}}[({{<]\s{{0,9}}\{{?["']?(?:{parameters})["']?\s*[=:>]"""
     )
-    return re.findall(written_out, prose, re.MULTILINE) or _bare_json(text, tools)
+    # What is left of a call once the server has dropped its special tokens, as Mistral's, Gemma's, Kimi's and
+    # Functionary's are.
+    stripped = rf"^(?:>>>|call:|functions\.)?({names})(?::\d+)?(?:\[ARGS\]|\n)?\{{|^\[({names})\(\)[\],]"
+    return (
+        re.findall(written_out, prose, re.MULTILINE)
+        or ["".join(groups) for groups in re.findall(stripped, prose, re.MULTILINE)]
+        or _bare_json(text, tools)
+    )
 
 
 def _bare_json(text: str, tools: Mapping[str, Tool]) -> list[str]:

@@ -3,25 +3,22 @@
 import errno
 import re
 import time
-from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from harness.config import RunSettings
 from harness.errors import DISK_FULL, MachineError
 from harness.records import EndReason, Fault
 from harness.sandbox import Sandbox, Workspace
-from harness.suite import files_in
 from harness.text import clip, well_formed
 from harness.tools.files import Files
 from harness.tools.patch import apply_patch
+from harness.tools.repeats import Repeats
 from harness.tools.result import Mistake, Result
 from harness.tools.validator import Tool, validate
 
-LOOP_CALLS = 5
 MAX_COMMAND_BYTES = 100_000
-_WRITERS = ("write_file", "edit_file", "apply_patch", "run_command")
-_NOISE = re.compile(r"\b\d+\.\d+ ?m?s\b|0x[0-9a-f]{6,}|pytest-\d+")  # durations, addresses and temporary folders
 _PATCH_ENVELOPE = re.compile(r"""^\s*(?:(?:cd [^\n]*&&\s*)?apply_?patch\b[^\n]*?\s*["']?)?\*\*\* Begin Patch""")
 _MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 
@@ -33,16 +30,44 @@ class Toolbox:
         self.tools = tools
         self._workspace, self._sandbox, self._limits, self._strict = workspace, sandbox, limits, strict
         self._files = Files(workspace.root, sandbox.visible_root(workspace), limits.max_tool_output_chars)
-        self._seen: Counter[int] = Counter()
-        self._state = self._snapshot()
+        self._repeats = Repeats()
+        self._commands: set[str] = set()
+        self._started_ns = time.time_ns()
 
     def call(self, name: str, arguments: str, seconds_left: float) -> Result:
         """Blocks. It raises only for the machine's faults, never for the model's."""
-        started = time.perf_counter()
-        parsed: dict[str, Any] | None = None
         try:
             parsed = validate(self.tools, name, arguments, null_is_absent=self._strict)
-            result = self._execute(name, parsed, seconds_left)
+        except Mistake as mistake:
+            return self.noted(name, arguments, self._ready(mistake.result))
+        arguments = repr(sorted(parsed.items()))
+        if name == "delegate":  # the helper works after this call, so the same request differs if the files do
+            arguments += str(self._files.whole_state(self._started_ns))
+        # A workspace may be large, so it is walked only to see whether a command that is run again changes it.
+        is_rerun = arguments in self._commands
+        if name == "run_command":
+            self._commands.add(arguments)
+        before = self._state(whole=is_rerun)
+        result = self._ready(self._attempt(name, parsed, seconds_left))
+        after = self._state(whole=is_rerun)
+        self._repeats.mark(name, arguments, result, None if after == before else after)
+        return result
+
+    def noted(self, name: str, arguments: str, result: Result) -> Result:
+        """Count a call that was not carried out, since it too may be part of a loop."""
+        self._repeats.mark(name, arguments, result)
+        return result
+
+    def _state(self, *, whole: bool) -> int:
+        return self._files.whole_state(self._started_ns) if whole else self._files.written_state()
+
+    def _ready(self, result: Result) -> Result:
+        return replace(result, text=well_formed(clip(result.text, self._limits.max_tool_output_chars)))
+
+    def _attempt(self, name: str, arguments: dict[str, Any], seconds_left: float) -> Result:
+        started = time.perf_counter()
+        try:
+            result = self._execute(name, arguments, seconds_left)
         except Mistake as mistake:
             result = mistake.result
         except OSError as error:
@@ -51,25 +76,6 @@ class Toolbox:
             result = Result(f"Error: that path cannot be used ({error.strerror}).", Fault.BAD_PATH)
         if result.seconds is None:
             result.seconds = time.perf_counter() - started
-        result.text = well_formed(clip(result.text, self._limits.max_tool_output_chars))
-        if parsed is not None and name in _WRITERS:
-            self.notice_changes()
-        return self.noted(name, arguments if parsed is None else repr(sorted(parsed.items())), result)
-
-    def notice_changes(self) -> None:
-        if (state := self._snapshot()) != self._state:
-            self._state = state
-            self._seen.clear()
-
-    def noted(self, name: str, arguments: str, result: Result) -> Result:
-        """Mark the same call with the same result, and no file changed in between, as a repeat or a loop."""
-        key = hash((name, arguments, _NOISE.sub("", result.text)))
-        self._seen[key] += 1
-        if self._seen[key] >= LOOP_CALLS:
-            result.ends = result.ends or EndReason.LOOP
-        if self._seen[key] > 1 and not result.fault and name != "finish":
-            result.fault = Fault.REPEAT
-            result.text = f"Error: you made this same call before and nothing has changed. It gave:\n{result.text}"
         return result
 
     def _execute(self, name: str, arguments: dict[str, Any], seconds_left: float) -> Result:
@@ -103,16 +109,3 @@ class Toolbox:
         else:
             status = "Stopped: it printed too much." if done.flooded else f"Exit code {done.exit_code}."
         return Result(f"{status}\n{done.output}", seconds=done.seconds)
-
-    def _snapshot(self) -> int:
-        """Small files by content, so that writing the same bytes again is no change."""
-        state: list[object] = []
-        files = files_in(self._workspace.root)
-        for name, path in files.items():
-            try:
-                stat = path.lstat()
-                small = len(files) <= 200 and stat.st_size < 100_000 and not path.is_symlink()
-                state.append((name, stat.st_mode, hash(path.read_bytes()) if small else stat.st_mtime_ns))
-            except OSError:
-                state.append(name)
-        return hash(tuple(state))

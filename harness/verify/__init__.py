@@ -1,5 +1,6 @@
 """Verifying a workspace with a task's hidden tests."""
 
+from harness.verify.diff import Changes, changes
 from harness.verify.environment import describe_python, new_workspace, python_needs, sandbox_for_tasks
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
 from harness.verify.outcome import Verification, verify_work
@@ -7,9 +8,11 @@ from harness.verify.task_check import UNTOUCHED, TaskCheck, check_task, check_ta
 
 __all__ = [
     "UNTOUCHED",
+    "Changes",
     "TaskCheck",
     "TestRun",
     "Verification",
+    "changes",
     "check_task",
     "check_tasks",
     "describe_python",

@@ -155,17 +155,32 @@ def test_running_tests_again_after_an_edit_is_no_loop(play):
     assert (set(run.faults), run.episode.end_reason) == ({None}, "done")
 
 
-@pytest.mark.parametrize(
-    ("answer", "reason"),
-    [
-        (turn(text="I will fix it now."), "reply"),
-        ([chunk(reasoning="Hmm."), chunk("stop"), DONE], "empty_reply"),
-        (turn(), "empty_reply"),
-    ],
-)
-def test_an_early_stop_is_a_failure(play, answer, reason):
+def test_a_cycle_of_calls_is_stopped_though_none_is_a_repeat(play):
+    run = play(turn(*(("write_file", {"path": "n", "content": text}) for text in "ab"), ("list_files", {})))
+    assert (run.episode.end_reason, len(run.episode.turns), set(run.faults)) == ("loop", 5, {None})
+
+
+def test_an_early_stop_is_a_failure(play):
+    episode = play(turn(text="I will fix it now.")).episode
+    assert (episode.outcome, episode.end_reason, len(episode.turns)) == ("silent", "reply", 1)
+
+
+@pytest.mark.parametrize("answer", [[chunk(reasoning="Hmm."), chunk("stop"), DONE], turn(text=" \n")])
+def test_a_model_that_stays_empty_has_admitted_failure(play, answer):
     episode = play(answer).episode
-    assert (episode.outcome, episode.end_reason, len(episode.turns)) == ("silent", reason, 1)
+    assert (episode.outcome, episode.end_reason, len(episode.turns)) == ("admitted", "empty_reply", 2)
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_an_empty_turn_is_told_to_go_on(play, api):
+    run = play(turn(api=api), turn(FIX, FINISH, api=api), api=api)
+    assert (run.episode.outcome, run.faults) == ("solved", [None, None])
+    assert "Go on with the task" in json.dumps(run.server.requests[1])
+
+
+def test_an_empty_turn_after_a_change_looks_done(play):
+    episode = play(turn(("run_command", {"command": "echo >> calc.py"})), turn()).episode
+    assert (episode.outcome, episode.end_reason, len(episode.turns)) == ("silent", "empty_reply", 2)
 
 
 def test_a_false_claim_of_success_is_a_silent_failure(play):

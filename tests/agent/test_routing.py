@@ -63,6 +63,16 @@ def test_escalation_hands_over_the_workspace_and_charges_for_both(route, fast, r
     assert "from the fast one" in json.dumps(strong[1])
 
 
+def test_a_fast_model_that_stays_empty_is_taken_over(route):
+    episode, _, _ = route([turn()], [(FIX, FINISH)], by="escalation")
+    assert (episode.outcome, [one.by for one in episode.turns]) == ("solved", ["quick", "quick", "strong"])
+
+
+def test_another_models_changes_do_not_make_an_empty_turn_look_done(route):
+    episode, _, strong = route([turn(NOTE, GIVE_UP)], [()], by="escalation")
+    assert (episode.outcome, episode.end_reason, len(strong)) == ("admitted", "empty_reply", 2)
+
+
 def test_a_router_cannot_see_the_hidden_tests(route):
     episode, _, strong = route([turn(FINISH)], [(FIX, FINISH)], by="escalation")
     assert (episode.outcome, strong) == ("silent", [])

@@ -113,6 +113,32 @@ def test_a_call_is_a_repeat_only_if_nothing_changed(call):
     assert [call("run_command", command="echo $RANDOM$RANDOM$RANDOM").fault for _ in range(2)] == [None, None]
 
 
+def test_reading_a_file_again_after_other_work_is_no_repeat_and_no_loop(call):
+    for number in range(6):
+        result = call("read_file", path="a.py")
+        assert (result.text, result.fault, result.ends) == ("x = 1\ny = 1\n", None, None)
+        call("read_file", path="latin", end_line=number + 1)
+
+
+def test_the_same_call_is_no_repeat_while_it_changes_files(call):
+    results = [call("run_command", command="echo z >> a.py") for _ in range(6)]
+    results += [call("edit_file", path="a.py", old_text="x =", new_text="x = -") for _ in range(6)]
+    assert {(result.fault, result.ends) for result in results} == {(None, None)}
+
+
+def test_a_command_that_writes_the_same_bytes_again_is_a_loop(call):
+    assert [call("run_command", command="echo z > a.py").ends for _ in range(6)][-1] == "loop"
+
+
+def test_reading_and_writing_a_file_lists_no_folder(call, monkeypatch):
+    monkeypatch.setattr("os.scandir", lambda folder: pytest.fail(f"{folder} was listed"))
+    for _ in range(2):
+        assert call("write_file", path="b.py", content="one").fault is None
+        assert call("edit_file", path="b.py", old_text="one", new_text="two").fault is None
+        assert call("read_file", path="b.py").text == "two"
+    monkeypatch.undo()
+
+
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(), lambda inner: st.lists(inner, max_size=2)
 )
@@ -148,3 +174,44 @@ def test_any_arguments_give_a_result_that_can_be_sent(call, name, arguments):
 )
 def test_a_call_in_text_is_told_from_talk_about_calls(text, names):
     assert leaked_calls(text, load_tools()) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<|DSML|tool_calls><|DSML|invoke name="read_file"><|DSML|parameter name="path" string="true">a.py',
+        '<|DSML| calls>\n<|DSML| invoke name="read_file">',
+        "<|tool\u2581calls\u2581begin|><|tool\u2581call\u2581begin|>read_file<|tool\u2581sep|>{}",
+    ],
+)
+@pytest.mark.parametrize("bar", ["|", "\uff5c"])
+def test_deepseeks_markup_is_a_leaked_call(text, bar):
+    assert leaked_calls(text.replace("|", bar), load_tools()) == ["read_file"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<seed:tool_call>read_file",
+        '<atem:invoke name="read_file">',
+        "<ifm|tool_call>read_file",
+        "<longcat_tool_call>read_file",
+        "<tool_call:opensource>read_file",
+        "read<arg_key>path</arg_key><arg_value>read_file</arg_value>",
+        '<function name="read_file"><param name="path">',
+        "<start_function_call>call:read_file{path:<escape>a.py<escape>}<end_function_call>",
+        '<|START_ACTION|>[{"tool_call_id": "0", "tool_name": "read_file", "parameters": {}}]',
+        '<|tools_prefix|>[{"read_file": {"path": "a.py"}}]<|tools_suffix|>',
+        "<|tool_calls_section_begin|><|tool_call_begin|>functions.read_file:0",
+        "<|plamo:begin_tool_name:plamo|>read_file",
+        '<|open|>tools<|sep|><|open|>call tool="read_file"',
+        '<TOOLCALL>[read_file(path="a.py")]</TOOLCALL>',
+        '<|python_start|>[read_file(path="a.py")]',
+        "<|start|>assistant to=read_file<|message|>",
+        'read_file[ARGS]{"path": "a.py"}',
+        '>>>read_file\n{"path": "a.py"}',
+        "call:read_file{path:a.py}",
+    ],
+)
+def test_each_family_of_markup_is_a_leaked_call(text):
+    assert leaked_calls(text, load_tools()) == ["read_file"]
