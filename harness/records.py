@@ -84,6 +84,10 @@ class Usage(BaseModel):
     output_tokens: int | None = None
     """Includes reasoning."""
     reasoning_tokens: int | None = None
+    other_usage: dict[str, int] | None = None
+    """What else has a price of its own, such as `cache_write_1h_tokens`. Tokens here are also in the counts above."""
+    regional: bool = False
+    """The server says that it kept the request in one region, which costs more."""
 
 
 class Request(Usage):
@@ -94,6 +98,8 @@ class Request(Usage):
     served_tier: str | None = None
     started_at: datetime | None = None
     cost_usd: Amount | None = None
+    billed_usd: Amount | None = None
+    """The provider's own figure, or 0 for a request that it refused outright."""
 
 
 class Charge(Request):
@@ -251,6 +257,8 @@ class RunInfo(BaseModel):
     sandbox: str | None = None
     repriced: list[str] = []
     """The configurations whose prices were changed later. Their costs are worked out again from the token counts."""
+    had_prices: list[str] = []
+    """Those of them that began with `prices`, so that their stored costs are not a provider's own figures."""
     shards: list[int] = []
     shard_count: int | None = None
     merged_from: list[str] = []

@@ -15,6 +15,19 @@ Api = Literal["anthropic", "openai-responses", "openai-chat"]
 
 _CREDENTIAL = re.compile(r"authorization|api[-_]?key|secret|password|cookie|(^|[-_])(key|token|auth)$", re.IGNORECASE)
 _OWN_FIELDS = ("messages", "input", "stream", "model")
+# By host, subdomains included. The names are those that genai-prices uses.
+_PROVIDERS = {
+    "api.openai.com": "openai",
+    "api.anthropic.com": "anthropic",
+    "openrouter.ai": "openrouter",
+    "api.groq.com": "groq",
+    "api.cerebras.ai": "cerebras",
+}
+# What their SDKs list for `service_tier`, with the standard tier first.
+_SERVICE_TIERS = {
+    "groq": ("on_demand", "auto", "flex", "performance"),
+    "cerebras": ("default", "auto", "flex", "priority"),
+}
 
 
 class Prices(Settings):
@@ -154,9 +167,41 @@ class EndpointConfig(Settings):
         return self.host in ("localhost", "127.0.0.1", "::1")
 
     @property
+    def provider(self) -> str | None:
+        """Who runs the host, for the few that need handling of their own."""
+        if self.mock:
+            return None
+        return next((name for domain, name in _PROVIDERS.items() if f".{self.host}".endswith(f".{domain}")), None)
+
+    @property
     def is_vendor(self) -> bool:
         """Whether this is the API's maker, and not a compatible server that may refuse optional fields."""
-        return not self.mock and self.host == urlsplit(self.vendor_url).hostname
+        return self.provider == ("anthropic" if self.api == "anthropic" else "openai")
+
+    @property
+    def is_openrouter(self) -> bool:
+        """Directly, or behind a gateway that `price_provider` names it for."""
+        return "openrouter" in (self.provider, self.price_provider)
+
+    @property
+    def service_tier(self) -> str | None:
+        """`tier` in the provider's own word, for OpenAI's two APIs."""
+        if not self.tier:
+            # At OpenAI, unset means the project's setting, which may be a fast tier.
+            return "default" if self.is_vendor else None
+        offered = _SERVICE_TIERS.get(self.provider or "", ())
+        if offered and self.tier not in offered:
+            return next((tier for tier in offered if same_tier(tier, self.tier)), self.tier)
+        return "default" if self.tier == "standard" else self.tier
+
+    def check_tier(self, name: str) -> None:
+        """Not a validator of this class, since a stored run that asked for such a tier must still open."""
+        offered = _SERVICE_TIERS.get(self.provider or "")
+        if offered and self.tier and self.service_tier not in offered:
+            raise ValueError(
+                f"`tier` of `{name}` is `{self.tier}`, which {self.host} does not offer. "
+                f"Choose from: standard, {', '.join(offered[1:])}."
+            )
 
     @property
     def key_variable(self) -> str | None:

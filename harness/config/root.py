@@ -95,6 +95,7 @@ class Config(Settings):
         for name, config in self.configs.items():
             if not name.strip() or len(name) > 100 or not name.isprintable():
                 raise ValueError(f"{name[:100]!r} cannot name a configuration. Use 1 to 100 printable characters.")
+            config.check_tier(name)
             others = [other for other in self.configs if other != name]
             if config.same_model_as is not None and config.same_model_as not in others:
                 hint = suggest(config.same_model_as, others) if others else "Remove it."

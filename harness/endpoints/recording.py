@@ -48,15 +48,17 @@ class Recorder:
         usage, tier = attempt.parser.counts(), attempt.parser.facts.get("served_tier")
         if usage.input_tokens is not None:  # a stream that broke has no final count, but its input is billed
             usage.output_tokens = usage.output_tokens or 0
-        return FailedAttempt(
+        failed = FailedAttempt(
             **vars(usage),
             kind=error.kind,
             message=error.message,
             seconds=time.perf_counter() - attempt.stream.started_at,
             started_at=attempt.started_at,
             served_tier=tier and self._safe_name(tier),
-            cost_usd=self.prices.cost(usage, tier, attempt.started_at),
+            billed_usd=self._billed_usd(attempt.parser),
         )
+        failed.cost_usd = self.prices.cost_of(failed)
+        return failed
 
     def reply(self, attempt: Attempt) -> Reply:
         """Raises EndpointError if the stream does not add up to a turn."""
@@ -67,7 +69,9 @@ class Recorder:
         reply.simulated = self._config.mock is not None or (turn.model or "").startswith(SIMULATED_MODEL)
         turn.started_at = attempt.started_at
         turn.request_id = stream.headers.get("x-request-id") or stream.headers.get("request-id") or turn.request_id
-        turn.cost_usd = self._cost(reply, parser)
+        refused_outright = reply.rejection and not parser.timeline.chars and not parser.usage
+        turn.billed_usd = 0 if refused_outright else self._billed_usd(parser)
+        turn.cost_usd = self.prices.cost_of(turn)
         turn.max_lag_seconds, turn.lag_seconds = self._monitor.during(
             stream.started_at, stream.started_at + turn.seconds, parser.timeline.first_and_last
         )
@@ -77,13 +81,9 @@ class Recorder:
         self._mask_turn(turn)
         return reply
 
-    def _cost(self, reply: Reply, parser: Parser) -> float | None:
-        if reply.rejection and not parser.timeline.chars and not parser.usage and self.prices.is_known:
-            return 0  # refused outright
-        billed = parser.billed_usd()
-        if billed is not None and self._config.host == "openrouter.ai" and not self._config.prices:
-            return billed  # it depends on the host that OpenRouter chose
-        return self.prices.cost(reply.turn, reply.turn.served_tier, reply.turn.started_at)
+    def _billed_usd(self, parser: Parser) -> float | None:
+        """Another server's `cost` may be in any unit."""
+        return parser.billed_usd() if self._config.is_openrouter else None
 
     def _mask_reply(self, reply: Reply) -> None:
         reply.text = self.hide_secrets(reply.text)

@@ -31,6 +31,8 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
     outcomes = {episode.key: episode.outcome for episode in run.lines()}
     finished = {key for key, outcome in outcomes.items() if outcome is not Outcome.ERROR}
     info = planned.model_copy(update={"repriced": sorted({*run.info.repriced, *changed_prices(run.config, config)})})
+    newly_repriced = [name for name in info.repriced if name not in run.info.repriced]
+    info.had_prices = run.info.had_prices + [name for name in newly_repriced if run.config.configs[name].prices]
     if finished.issuperset(all_slots(config, info.tasks)):  # this version will measure nothing
         info.versions, info.agent_hash = run.info.versions, run.info.agent_hash
     # Only what has results must stay the same: a mistyped model that gave nothing but errors may be corrected.

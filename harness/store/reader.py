@@ -67,7 +67,7 @@ class Run:
 
     @cached_property
     def _prices(self) -> Repricing:
-        return Repricing(self.config, self.info.repriced)
+        return Repricing(self.config, self.info)
 
     def transcript(self, episode: Episode) -> Transcript | None:
         """None if it is missing or damaged."""

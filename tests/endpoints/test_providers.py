@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from harness.config import load_config
+from harness.config import EndpointConfig, StoredConfig, load_config
+from harness.endpoints.protocols.openai_chat import ChatConversation
+from harness.errors import UsageError
 from harness.pricing import PriceList
 from harness.records import Usage
-from tests.support.files import INSTANT, ROOT
+from tests.support.files import INSTANT, ROOT, write_config
 from tests.support.server import refuses
 from tests.support.wire import DONE, FINISH, FIX, chunk, piece, sse, turn, usage
 
@@ -142,3 +144,50 @@ def test_a_vendors_tiers(play, name):
 def test_a_hosted_example_has_a_listed_price(name):
     [config] = load_config(EXAMPLES / f"{name}.toml").configs.values()
     assert PriceList(config).is_known
+
+
+def test_the_gemini_example_names_no_model_that_is_rerouted():
+    [config] = load_config(EXAMPLES / "gemini.toml").configs.values()
+    assert not config.model.startswith(("gemini-1", "gemini-2"))
+
+
+def chat_at(host, **settings):
+    return {"api": "openai-chat", "model": "m", "base_url": f"https://{host}/v1", **settings}
+
+
+def body_for(settings):
+    return ChatConversation(EndpointConfig(**settings), [], "Help.").body()
+
+
+@pytest.mark.parametrize(
+    ("host", "tier", "sent"),
+    [
+        ("api.groq.com", "standard", "on_demand"),
+        ("api.groq.com", "default", "on_demand"),
+        ("api.groq.com", "auto", "auto"),
+        ("api.groq.com", "performance", "performance"),
+        ("api.groq.com", None, None),
+        ("api.cerebras.ai", "fast", "priority"),
+        ("api.cerebras.ai", "standard", "default"),
+        ("example.com", "turbo", "turbo"),
+    ],
+)
+def test_a_tier_is_sent_in_the_providers_own_word(host, tier, sent):
+    assert body_for(chat_at(host, tier=tier)).get("service_tier") == sent
+
+
+@pytest.mark.parametrize(("host", "tier"), [("api.groq.com", "fast"), ("api.cerebras.ai", "ultrafast")])
+def test_a_tier_that_the_provider_lacks_is_refused_except_in_a_stored_run(tmp_path, host, tier):
+    configs = {"a": chat_at(host, tier=tier)}
+    with pytest.raises(UsageError, match=f"`{tier}`, which {host} does not offer. Choose from: standard, auto, flex"):
+        load_config(write_config(tmp_path, configs))
+    assert StoredConfig(configs=configs).configs["a"].tier == tier
+
+
+@pytest.mark.parametrize(
+    ("host", "is_openai"),
+    [("eu.api.openai.com", True), ("mtls-us.api.openai.com", True), ("notapi.openai.com.example", False)],
+)
+def test_a_regional_openai_host_gets_the_same_request_as_the_main_one(host, is_openai):
+    regional, main = (body_for(chat_at(one, max_output_tokens=9)) for one in (host, "api.openai.com"))
+    assert (regional == main) is is_openai

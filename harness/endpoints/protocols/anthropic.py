@@ -6,7 +6,7 @@ from typing import Any
 
 from harness.endpoints.errors import ModelStopped
 from harness.endpoints.protocols.conversation import NO_OUTPUT, Conversation, safe_name, strict_schema
-from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, tokens
+from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, nonzero, tokens
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.records import Usage
 
@@ -97,6 +97,11 @@ class MessagesParser(Parser):
             cache_write_tokens=written,
             output_tokens=tokens(self.usage, "output_tokens"),
             reasoning_tokens=tokens(self.usage.get("output_tokens_details"), "thinking_tokens"),
+            other_usage=nonzero(
+                cache_write_1h_tokens=tokens(self.usage.get("cache_creation"), "ephemeral_1h_input_tokens"),
+                web_searches=tokens(self.usage.get("server_tool_use"), "web_search_requests"),
+            ),
+            regional=self.usage.get("inference_geo") == "us",
         )
 
     def assemble(self, reply: Reply) -> None:

@@ -60,12 +60,6 @@ class Conversation(ABC):
         limits = (self.options.get(key) for key in ("max_tokens", "max_completion_tokens", "max_output_tokens"))
         return self.parser_class(next((limit for limit in limits if isinstance(limit, int) and limit > 0), None))
 
-    @property
-    def openai_tier(self) -> str | None:
-        # Unset means the project's setting, which may be a fast tier. Other servers have no tier called "default".
-        tier = self.config.tier or ("default" if self.config.is_vendor else None)
-        return "default" if tier == "standard" else tier
-
 
 def safe_name(call: Call) -> str:
     """A name that the API will take back."""

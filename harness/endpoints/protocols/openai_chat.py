@@ -5,7 +5,7 @@ from typing import Any
 
 from harness.endpoints.errors import ModelStopped, classify
 from harness.endpoints.protocols.conversation import NO_OUTPUT, Conversation, safe_arguments, safe_name, strict_schema
-from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, tokens
+from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, long_cache_writes, nonzero, tokens
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.records import Usage
 
@@ -160,18 +160,21 @@ class ChatParser(Parser):
         reasoning = tokens(usage.get("completion_tokens_details"), "reasoning_tokens")
         if prompt and output is not None and total and total > prompt + output:  # Gemini and xAI leave thinking out
             output, reasoning = total - prompt, total - prompt - output
-        cached = tokens(inputs, "cached_tokens")
+        # The standard place, then DeepSeek's, Moonshot's and Mistral's.
+        cached = [tokens(inputs, "cached_tokens")]
+        cached += [tokens(usage, key) for key in ("prompt_cache_hit_tokens", "cached_tokens", "num_cached_tokens")]
         return Usage(
             input_tokens=prompt or None,
-            cached_tokens=tokens(usage, "prompt_cache_hit_tokens") if cached is None else cached,
+            cached_tokens=next((count for count in cached if count is not None), None),
             cache_write_tokens=tokens(inputs, "cache_write_tokens"),
             output_tokens=output,
             reasoning_tokens=reasoning,
+            other_usage=nonzero(
+                cache_write_12h_tokens=long_cache_writes(inputs),
+                input_audio_tokens=tokens(inputs, "audio_tokens"),
+                output_audio_tokens=tokens(usage.get("completion_tokens_details"), "audio_tokens"),
+            ),
         )
-
-    def billed_usd(self) -> float | None:
-        cost = self.usage.get("cost")
-        return cost if type(cost) in (int, float) and cost is not None and 0 <= cost < 1e6 else None
 
     def assemble(self, reply: Reply) -> None:
         reply.text, reply.reasoning = join(self._text), join(self._reasoning)
@@ -197,7 +200,7 @@ class ChatConversation(Conversation):
             "stream_options": {"include_usage": True},
             # OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
             "max_completion_tokens" if config.is_vendor else "max_tokens": config.max_output_tokens,
-            "service_tier": self.openai_tier,
+            "service_tier": config.service_tier,
             "reasoning_effort": config.reasoning_effort,
             "prompt_cache_options": None if config.prompt_caching else {"mode": "explicit"},
         }

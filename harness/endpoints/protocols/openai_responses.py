@@ -6,7 +6,7 @@ from typing import Any
 
 from harness.endpoints.errors import classify
 from harness.endpoints.protocols.conversation import NO_OUTPUT, Conversation, safe_arguments, safe_name, strict_schema
-from harness.endpoints.protocols.parser import CallBuffer, Parser, join, tokens
+from harness.endpoints.protocols.parser import CallBuffer, Parser, join, long_cache_writes, nonzero, tokens
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.records import Usage
 
@@ -122,6 +122,7 @@ class ResponsesParser(Parser):
             cache_write_tokens=tokens(inputs, "cache_write_tokens"),
             output_tokens=tokens(self.usage, "output_tokens"),
             reasoning_tokens=tokens(self.usage.get("output_tokens_details"), "reasoning_tokens"),
+            other_usage=nonzero(cache_write_12h_tokens=long_cache_writes(inputs)),
         )
 
     def assemble(self, reply: Reply) -> None:
@@ -161,7 +162,7 @@ class ResponsesConversation(Conversation):
             "tools": [{"type": "function", **tool, "strict": config.strict_tools} for tool in tools],
             "store": False,
             "max_output_tokens": config.max_output_tokens,
-            "service_tier": self.openai_tier,
+            "service_tier": config.service_tier,
             "reasoning": {"effort": config.reasoning_effort} if config.reasoning_effort else None,
             "prompt_cache_options": None if config.prompt_caching else {"mode": "explicit"},
         }

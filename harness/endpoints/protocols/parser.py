@@ -30,6 +30,21 @@ def tokens(table: Any, key: str) -> int | None:
     return int(value) if type(value) in (int, float) and value is not None and 0 <= value < 10**10 else None
 
 
+def nonzero(**counts: int | None) -> dict[str, int] | None:
+    return {name: count for name, count in counts.items() if count} or None
+
+
+def _dollars(table: Any, key: str) -> float | None:
+    value = table.get(key) if isinstance(table, dict) else None
+    return value if type(value) in (int, float) and value is not None and 0 <= value < 1e6 else None
+
+
+def long_cache_writes(input_details: Any) -> int | None:
+    """On OpenAI's two APIs."""
+    lifetimes = input_details.get("cache_write_tokens_details") if isinstance(input_details, dict) else None
+    return tokens(lifetimes, "ttl_12h_tokens")
+
+
 def label(value: Any) -> str | None:
     return well_formed(value) if value and isinstance(value, str) else None
 
@@ -76,8 +91,16 @@ class Parser(ABC):
     def counts(self) -> Usage: ...
 
     def billed_usd(self) -> float | None:
-        """The cost, where the server states it."""
-        return None
+        """The cost as OpenRouter states it, on any of the APIs.
+
+        With the user's own key for the host, `cost` is only OpenRouter's fee, and the host bills the rest. Other
+        requests may have an upstream cost too, which `cost` already covers.
+        """
+        cost = _dollars(self.usage, "cost")
+        upstream = _dollars(self.usage.get("cost_details"), "upstream_inference_cost")
+        if not self.usage.get("is_byok", bool(upstream) and upstream != cost):
+            return cost
+        return None if upstream is None else upstream + (cost or 0)
 
     @abstractmethod
     def assemble(self, reply: Reply) -> None:
