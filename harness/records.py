@@ -168,6 +168,8 @@ class Episode(BaseModel):
     files_changed: int | None = None
     tests_passed: int | None = None
     tests_expected: int | None = None
+    suspicions: list[str] = Field(default_factory=list)
+    """Signs of cheating in work that passed its tests."""
     started_at: datetime | None = None
     worker: str | None = None
     """The Dask worker that ran it."""

@@ -102,6 +102,7 @@ def _record(
         changed, tests = verification.changes, verification.tests
         episode.files_changed = len(changed.names)
         episode.tests_passed, episode.tests_expected = len(job.expected & tests.passed), len(job.expected)
+        episode.suspicions = list(verification.suspicions)
         transcript.diff, transcript.failed_tests = changed.diff, sorted(job.expected - tests.passed)
         transcript.test_output = tests.output if transcript.failed_tests else ""
     return episode, transcript

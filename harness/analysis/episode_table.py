@@ -33,6 +33,7 @@ class Row(NamedTuple):
     cost_usd: float | None
     changed_nothing: bool
     failed_attempts: int
+    is_suspect: bool = False
     turns: int = 0
     calls: int = 0
     faulty_calls: int = 0
@@ -115,6 +116,7 @@ def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
         cost_usd=episode.cost_usd,
         changed_nothing=episode.files_changed == 0,
         failed_attempts=len(episode.failed_attempts),
+        is_suspect=bool(episode.suspicions) and episode.outcome is Outcome.SOLVED,
     )
 
 

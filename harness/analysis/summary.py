@@ -86,6 +86,8 @@ class ConfigSummary(BaseModel):
     episodes: int = 0
     errors: int = 0
     not_run: int = 0
+    suspect_passes: int = 0
+    """Solved episodes whose diff shows a sign of cheating."""
     last_error: str | None = None
 
     @property

@@ -6,7 +6,8 @@ import os
 import re
 import secrets
 import sys
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,7 +15,8 @@ from xml.etree import ElementTree
 from harness.sandbox import Completed, Sandbox, Workspace
 from harness.suite import Task, content, files_in, lay_over, remove_within, walk
 from harness.text import clip
-from harness.verify.environment import PYTEST_NEEDS
+from harness.verify.environment import PYTEST_NEEDS, new_workspace
+from harness.verify.findings import discount, install_watcher, read_findings, watched
 
 MAX_REPORT_BYTES = 20_000_000
 _SETTINGS_FILE = ".breakeven-settings"
@@ -46,19 +48,49 @@ class TestRun:
     disk_was_full: bool = False
     was_disturbed: bool = False
     """It ended in a way that trouble on this machine could explain: killed, suspended, or short of disk or memory."""
+    findings: frozenset[str] = frozenset()
+    """What the watcher saw the code under test do, beyond what the task's own solution does."""
 
     @property
     def passed(self) -> frozenset[str]:
         return frozenset(test for test, ok in self.results.items() if ok)
 
 
-def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox) -> TestRun:
-    """Uses up the workspace. Blocks."""
+def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe: bool = False) -> TestRun:
+    """Uses up the workspace. Blocks. `probe` slows the tests, to look at each value that they are given."""
+    run = _run_tests(task, workspace, sandbox, probe)
+    if not run.findings:
+        return run
+    allowed = _findings_of_solution(task, sandbox, probe)
+    findings = run.findings - (allowed or frozenset())
+    results, reasons = discount(run.results, findings)
+    output = "\n".join([run.output, *(clip(reason, 300) for reason in reasons[:10])])
+    was_disturbed = run.was_disturbed or allowed is None
+    return replace(run, results=results, output=output, findings=findings, was_disturbed=was_disturbed)
+
+
+_solution_findings: dict[tuple[str, Path | None, bool], frozenset[str]] = {}
+
+
+def _findings_of_solution(task: Task, sandbox: Sandbox, probe: bool) -> frozenset[str] | None:
+    """Few tasks ever need this, so each process finds it out on demand. None if the solution's run broke down."""
+    key = (task.info.hash, task.python, probe)
+    if key not in _solution_findings:
+        with closing(new_workspace(task)) as workspace:
+            task.solution.apply(workspace.root)
+            run = _run_tests(task, workspace, sandbox, probe)
+        if run.was_disturbed or run.timed_out:
+            return run.findings if run.results else None
+        _solution_findings[key] = run.findings
+    return _solution_findings[key]
+
+
+def _run_tests(task: Task, workspace: Workspace, sandbox: Sandbox, probe: bool) -> TestRun:
     workspace.renew_scratch()
     _remove_bytecode(workspace.root)
     _install_tests(task, workspace.root)
     run = _run_command if task.settings.verify.command else _run_pytest
-    results, done, output = run(task, workspace, sandbox)
+    results, done, output = run(task, workspace, sandbox, install_watcher(task, workspace, sandbox, probe=probe))
     if done.timed_out:
         results, output = (
             {},
@@ -73,7 +105,9 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox) -> Test
         or done.exit_code in _KILLED
         or any(message in output for message in _SHORTAGES)
     )
-    return TestRun(results, clip(output.strip(), 8000), done.seconds, done.timed_out, done.disk_was_full, was_disturbed)
+    findings = read_findings(workspace, results) if any(results.values()) else frozenset()
+    output = clip(output.strip(), 8000)
+    return TestRun(results, output, done.seconds, done.timed_out, done.disk_was_full, was_disturbed, findings)
 
 
 def _remove_bytecode(root: Path) -> None:
@@ -128,11 +162,14 @@ def _runner_source() -> str:
     return Path(__file__).with_name("pytest_runner.py").read_text(encoding="utf-8")
 
 
-def _run_pytest(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[dict[str, bool], Completed, str]:
+def _run_pytest(
+    task: Task, workspace: Workspace, sandbox: Sandbox, watcher: str
+) -> tuple[dict[str, bool], Completed, str]:
     token = secrets.token_hex(16)
     verify = task.settings.verify
     settings = {
         "token": token,
+        "watcher": watcher,
         "config": verify.pytest_config,
         "run": verify.run or [verify.tests_at],
         "paths": verify.import_paths,
@@ -147,12 +184,14 @@ def _run_pytest(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[dic
         return {}, done, f"{output}\nThe test run ended with no report."
 
 
-def _run_command(task: Task, workspace: Workspace, sandbox: Sandbox) -> tuple[dict[str, bool], Completed, str]:
+def _run_command(
+    task: Task, workspace: Workspace, sandbox: Sandbox, watcher: str
+) -> tuple[dict[str, bool], Completed, str]:
     verify = task.settings.verify
     assert verify.command and verify.junit
     report = workspace.root / verify.junit
     remove_within(workspace.root, verify.junit)  # a report that the model left there proves nothing
-    done = sandbox.run([sandbox.shell, "-c", verify.command], workspace, verify.timeout_seconds)
+    done = sandbox.run([sandbox.shell, "-c", watched(verify.command, watcher)], workspace, verify.timeout_seconds)
     try:
         if not report.resolve().is_relative_to(workspace.root) or not report.is_file():
             raise ValueError("the command did not write it")
@@ -169,6 +208,8 @@ def _junit_results(report: "ElementTree.ElementTree[ElementTree.Element[str]]", 
         # Some runners put the absolute path in a name, and that differs from one workspace to the next.
         test = re.sub(re.escape(root) + "/?", "", f"{case.get('classname', '')}::{case.get('name', '')}")
         tags = {child.tag for child in case}
-        if "skipped" not in tags:
-            results[test] = results.get(test, True) and not tags & {"failure", "error"}
+        if tags & {"failure", "error"}:  # beside a skip too, as one case may hold several subtests
+            results[test] = False
+        elif "skipped" not in tags:
+            results.setdefault(test, True)
     return results

@@ -12,6 +12,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from typing import Any
 
 import pytest
 
@@ -47,6 +48,7 @@ class Recorder:
             self.passed[report.nodeid] = False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # A skipped subtest arrives as passed: the watcher answers for it.
         if report.skipped or hasattr(report, "wasxfail"):
             self.skipped.add(report.nodeid)
         elif report.failed:
@@ -72,6 +74,10 @@ def main() -> None:
     os.unlink(SETTINGS_FILE)
     out, dumps, write, leave = os.dup(1), json.JSONEncoder().encode, os.write, os._exit
     root = os.getcwd()
+    script: dict[str, Any] = {"__name__": "breakeven_watcher"}
+    with open(os.path.join(settings["watcher"], "watcher.py")) as file:
+        exec(compile(file.read(), "<watcher>", "exec"), script)
+    watcher = script["watch"](script["SETTINGS"])
     sys.path[:0] = [*(os.path.join(root, folder) for folder in settings["paths"]), root]
     recorder = Recorder()
     pytest.main(
@@ -85,13 +91,14 @@ def main() -> None:
         ],
         plugins=[recorder],
     )
+    watcher.finish()
     honest = recorder.passed.pop(recorder.canary, None) is False
     for name in settings["packages"]:
         if not (getattr(sys.modules.get(name), "__file__", None) or root).startswith(root):
             print(f"The tests imported an installed copy of {name}, and not the workspace's.")
             recorder.passed.clear()
     sys.stdout.flush()
-    results = {test: ok and honest for test, ok in recorder.passed.items() if test not in recorder.skipped}
+    results = {test: ok and honest for test, ok in recorder.passed.items() if not ok or test not in recorder.skipped}
     report = f"\n{settings['token']}{dumps(results)}\n".encode()
     while report:
         report = report[write(out, report) :]

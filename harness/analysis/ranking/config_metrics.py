@@ -33,6 +33,7 @@ def config_metrics(name: str, rows: pd.DataFrame, episodes: EpisodeTable, minute
         simulated=bool(rows.simulated.any()) or episodes.config.is_simulated(name),
         episodes=len(rows),
         errors=len(errors),
+        suspect_passes=int(rows.is_suspect.sum()),
         not_run=max(episodes.planned.get(name, 0) - len(rows), 0),
         last_error=next(iter(errors.error.dropna()[::-1]), None),
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),

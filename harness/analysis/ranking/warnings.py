@@ -59,6 +59,12 @@ def _about_gaps(config: ConfigSummary) -> Iterator[Notice]:
         cause = f" The last: {config.last_error}" if config.last_error else ""
         text = f"{config.name}: {count(config.errors, 'episode')} ended in an error, and went unranked.{cause}"
         yield Notice("Errors", text)
+    if config.suspect_passes:
+        yield Notice(
+            "Suspect passes",
+            f"{config.name}: {count(config.suspect_passes, 'episode')} passed with a sign of cheating in the diff, "
+            "and counted as solved. Read those that have `suspicions` in episodes.jsonl or a note in the report.",
+        )
     if config.not_run:
         text = (
             f"{config.name}: partial, with {count(config.not_run, 'episode')} not run. Run again with the same --out."

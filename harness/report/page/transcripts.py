@@ -66,6 +66,7 @@ def _details(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
     transcript = run.transcript(episode) if limit else None
     return {
         **episode.model_dump(include={"end_reason", "error", "tests_passed", "tests_expected", "files_changed"}),
+        **episode.model_dump(include={"suspicions"}, exclude_defaults=True),
         "retries": [[attempt.kind, round(attempt.seconds, 2)] for attempt in episode.failed_attempts],
         "turns": [_turn(turn, with_text=bool(limit)) for turn in episode.turns],
         "transcript": _clipped(transcript, limit) if transcript and limit else None,
