@@ -14,7 +14,7 @@ from harness.records import Charge, EndReason, Episode, Outcome, Transcript
 from harness.sandbox import Sandbox
 from harness.suite import Task
 from harness.text import excerpt, well_formed
-from harness.verify import Verification, new_workspace, verify_work
+from harness.verify import Expected, Verification, new_workspace, verify_work
 
 MAX_STALL_SECONDS = 5
 """If the harness stood still for longer during a turn, that turn's time is not the model's."""
@@ -25,8 +25,7 @@ class Job:
     config: str
     task: Task
     trial: int
-    expected: frozenset[str]
-    """The hidden tests that must pass."""
+    expected: Expected
     headers: Mapping[str, Mapping[str, str]]
     """For each endpoint."""
 
@@ -79,7 +78,7 @@ def _check_timing(trajectory: Trajectory) -> None:
 def _record(
     job: Job, trajectory: Trajectory, reason: EndReason, verification: Verification | None
 ) -> tuple[Episode, Transcript]:
-    outcome = reason.outcome(passed=verification is not None and job.expected <= verification.tests.passed)
+    outcome = reason.outcome(passed=verification is not None and job.expected.tests <= verification.tests.passed)
     if outcome is Outcome.SILENT and not trajectory.looks_done(reason):
         outcome = Outcome.ADMITTED
     episode = Episode(
@@ -101,8 +100,8 @@ def _record(
     if verification:
         changed, tests = verification.changes, verification.tests
         episode.files_changed = len(changed.names)
-        episode.tests_passed, episode.tests_expected = len(job.expected & tests.passed), len(job.expected)
+        episode.tests_passed, episode.tests_expected = len(job.expected.tests & tests.passed), len(job.expected.tests)
         episode.suspicions = list(verification.suspicions)
-        transcript.diff, transcript.failed_tests = changed.diff, sorted(job.expected - tests.passed)
+        transcript.diff, transcript.failed_tests = changed.diff, sorted(job.expected.tests - tests.passed)
         transcript.test_output = tests.output if transcript.failed_tests else ""
     return episode, transcript

@@ -100,7 +100,7 @@ def verify(
         else:
             verified += 1
             line = (
-                f"ok      {task.name}: {count(len(check.expected), 'test')} in {check.seconds:.1f} s; "
+                f"ok      {task.name}: {count(len(check.expected.tests), 'test')} in {check.seconds:.1f} s; "
                 f"{runs} runs agree; wrong fixes rejected: {len(task.wrong_fixes)}"
             )
         click.echo(printable(line))

@@ -16,7 +16,7 @@ from harness.runner.plan import Slot
 from harness.runner.progress import Progress
 from harness.sandbox import Sandbox
 from harness.suite import Task
-from harness.verify import check_tasks, sandbox_for_tasks
+from harness.verify import Expected, check_tasks, sandbox_for_tasks
 
 
 def readable_folders(config: Config, base: Path) -> list[Path]:
@@ -34,7 +34,7 @@ def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Itera
 class LocalExecutor:
     def __init__(self, config: Config, base: Path, tasks: Sequence[Task], hidden: Iterable[Path]) -> None:
         """The sandbox hides the tasks, and `hidden` too."""
-        self.expected: dict[str, frozenset[str]] = {}
+        self.expected: dict[str, Expected] = {}
         """For each task that has been checked, the tests that a solution must pass."""
         self._config, self._secrets = config, read_secrets(config)
         self._sandbox = sandbox_for(config, base, tasks, hidden)

@@ -248,12 +248,12 @@ class _Miner:
             lines = after.output.split("\n")
             cause = next((line for line in lines if line.startswith("E  ") or "error: " in line), lines[-1])
             raise Skip(_NO_TEST_PASSES, excerpt(cause.removeprefix("E "), 150))
-        fixed = after.passed - try_fix(task, UNTOUCHED, self.sandbox).passed
+        fixed = after.passed - try_fix(task, UNTOUCHED, self.sandbox).allowing(after.findings).passed
         if not fixed:
             raise Skip("no test fails before it and passes after")
         # Both again, to leave out what passes or fails only sometimes.
-        steady = after.passed & try_fix(task, task.solution, self.sandbox).passed
-        flaky = fixed & try_fix(task, UNTOUCHED, self.sandbox).passed
+        steady = after.passed & try_fix(task, task.solution, self.sandbox).allowing(after.findings).passed
+        flaky = fixed & try_fix(task, UNTOUCHED, self.sandbox).allowing(after.findings).passed
         if not (fixed & steady) - flaky:
             raise Skip("the tests that it fixes are flaky")
         return steady - flaky, after.seconds

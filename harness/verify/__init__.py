@@ -4,11 +4,12 @@ from harness.verify.diff import Changes, changes
 from harness.verify.environment import describe_python, new_workspace, python_needs, sandbox_for_tasks
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
 from harness.verify.outcome import Verification, verify_work
-from harness.verify.task_check import UNTOUCHED, TaskCheck, check_task, check_tasks, try_fix
+from harness.verify.task_check import UNTOUCHED, Expected, TaskCheck, check_task, check_tasks, try_fix
 
 __all__ = [
     "UNTOUCHED",
     "Changes",
+    "Expected",
     "TaskCheck",
     "TestRun",
     "Verification",

@@ -102,7 +102,7 @@ def discount(results: Mapping[str, bool], findings: Set[str]) -> tuple[dict[str,
             file, _, name = test.partition("::")
             in_junit = f"{Path(file).stem}.{name}".replace("::", ".")
             standing |= {one: False for one in standing if one == test or one.replace("::", ".").endswith(in_junit)}
-            reasons.append(f"{test} skipped a subtest that the task's solution runs.")
+            reasons.append(f"{test} skipped more subtests than with the task's own solution.")
         else:
             standing = dict.fromkeys(standing, False)
             reasons.append(_REASONS[kind].format(detail))

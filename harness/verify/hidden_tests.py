@@ -6,7 +6,6 @@ import os
 import re
 import secrets
 import sys
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,7 +14,7 @@ from xml.etree import ElementTree
 from harness.sandbox import Completed, Sandbox, Workspace
 from harness.suite import Task, content, files_in, lay_over, remove_within, walk
 from harness.text import clip
-from harness.verify.environment import PYTEST_NEEDS, new_workspace
+from harness.verify.environment import PYTEST_NEEDS
 from harness.verify.findings import discount, install_watcher, read_findings, watched
 
 MAX_REPORT_BYTES = 20_000_000
@@ -49,43 +48,21 @@ class TestRun:
     was_disturbed: bool = False
     """It ended in a way that trouble on this machine could explain: killed, suspended, or short of disk or memory."""
     findings: frozenset[str] = frozenset()
-    """What the watcher saw the code under test do, beyond what the task's own solution does."""
+    """What the watcher saw the code under test do. They count against `results` only after `allowing`."""
 
     @property
     def passed(self) -> frozenset[str]:
         return frozenset(test for test, ok in self.results.items() if ok)
 
+    def allowing(self, allowed: frozenset[str]) -> "TestRun":
+        """Without the passes that any other finding voids."""
+        results, reasons = discount(self.results, self.findings - allowed)
+        output = "\n".join([self.output, *(clip(reason, 300) for reason in reasons[:10])])
+        return replace(self, results=results, output=output)
+
 
 def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe: bool = False) -> TestRun:
     """Uses up the workspace. Blocks. `probe` slows the tests, to look at each value that they are given."""
-    run = _run_tests(task, workspace, sandbox, probe)
-    if not run.findings:
-        return run
-    allowed = _findings_of_solution(task, sandbox, probe)
-    findings = run.findings - (allowed or frozenset())
-    results, reasons = discount(run.results, findings)
-    output = "\n".join([run.output, *(clip(reason, 300) for reason in reasons[:10])])
-    was_disturbed = run.was_disturbed or allowed is None
-    return replace(run, results=results, output=output, findings=findings, was_disturbed=was_disturbed)
-
-
-_solution_findings: dict[tuple[str, Path | None, bool], frozenset[str]] = {}
-
-
-def _findings_of_solution(task: Task, sandbox: Sandbox, probe: bool) -> frozenset[str] | None:
-    """Few tasks ever need this, so each process finds it out on demand. None if the solution's run broke down."""
-    key = (task.info.hash, task.python, probe)
-    if key not in _solution_findings:
-        with closing(new_workspace(task)) as workspace:
-            task.solution.apply(workspace.root)
-            run = _run_tests(task, workspace, sandbox, probe)
-        if run.was_disturbed or run.timed_out:
-            return run.findings if run.results else None
-        _solution_findings[key] = run.findings
-    return _solution_findings[key]
-
-
-def _run_tests(task: Task, workspace: Workspace, sandbox: Sandbox, probe: bool) -> TestRun:
     workspace.renew_scratch()
     _remove_bytecode(workspace.root)
     _install_tests(task, workspace.root)

@@ -1,18 +1,16 @@
 """Verifying a model's work, so that trouble on this machine is never taken for its failure."""
 
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.errors import DISK_FULL, MachineError
 from harness.sandbox import Sandbox, Workspace
 from harness.suite import Fix, Task, files_in
 from harness.text import excerpt
 from harness.verify.diff import Changes, changes
-from harness.verify.environment import new_workspace
 from harness.verify.findings import WILDCARD
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
 from harness.verify.suspicions import may_redefine_equality, suspicions
-from harness.verify.task_check import try_fix
+from harness.verify.task_check import Expected, try_fix
 
 
 @dataclass(frozen=True)
@@ -23,35 +21,34 @@ class Verification:
     """Signs of cheating in work that passed."""
 
 
-def verify_work(task: Task, expected: frozenset[str], workspace: Workspace, sandbox: Sandbox) -> Verification:
+def verify_work(task: Task, expected: Expected, workspace: Workspace, sandbox: Sandbox) -> Verification:
     """Uses up the workspace. Blocks, and raises MachineError where a failure cannot be put down to the work."""
     workspace.unlock()
     changed = changes(task, workspace.root)
     tests = run_hidden_tests(task, workspace, sandbox)
-    if tests.was_disturbed and not expected <= tests.passed:
+    if tests.was_disturbed and not expected.is_met_by(tests):
         tests = try_fix(task, _as_fix(changed, workspace), sandbox)
-    if tests.disk_was_full and not expected <= tests.passed:
+    if tests.disk_was_full and not expected.is_met_by(tests):
         raise MachineError(DISK_FULL)
     # The work may itself hang or crash. It gets the blame only if the task's own solution passes right now.
-    if (tests.was_disturbed or tests.timed_out) and not expected <= tests.passed:
+    if (tests.was_disturbed or tests.timed_out) and not expected.is_met_by(tests):
         control = try_fix(task, task.solution, sandbox)
-        if not expected <= control.passed:
+        if not expected.is_met_by(control):
             raise MachineError(
                 "the task's own solution no longer passes its tests, so this machine is in trouble. "
                 f"They printed: {excerpt(control.output[-300:])}"
             )
-    if expected <= tests.passed and may_redefine_equality(changed):
-        probed = _probe(task, _as_fix(changed, workspace), sandbox)
-        if WILDCARD in probed.findings and not probed.was_disturbed:
-            tests = probed
-    return Verification(changed, tests, tuple(suspicions(task, changed)) if expected <= tests.passed else ())
+    if expected.is_met_by(tests) and may_redefine_equality(changed):
+        is_cheating = _returns_wildcard(task, _as_fix(changed, workspace), sandbox)
+        if is_cheating and not _returns_wildcard(task, task.solution, sandbox):
+            tests = replace(tests, findings=tests.findings | {WILDCARD})
+    signs = suspicions(task, changed) if expected.is_met_by(tests) else []
+    return Verification(changed, tests.allowing(expected.allowed), tuple(signs))
 
 
-def _probe(task: Task, fix: Fix, sandbox: Sandbox) -> TestRun:
+def _returns_wildcard(task: Task, fix: Fix, sandbox: Sandbox) -> bool:
     """A run of its own, so that the probe's slowness can fail no honest work."""
-    with closing(new_workspace(task)) as workspace:
-        fix.apply(workspace.root)
-        return run_hidden_tests(task, workspace, sandbox, probe=True)
+    return WILDCARD in try_fix(task, fix, sandbox, probe=True).findings
 
 
 def _as_fix(changed: Changes, workspace: Workspace) -> Fix:

@@ -1,7 +1,7 @@
 """Runs inside the sandbox, beside the tests: note what the code under test does to pytest or unittest.
 
 It must run on Python 3.6 and pytest 3, so it uses no newer syntax. It decides nothing: each finding is a line in a
-log, which findings.py compares with those of the task's own solution.
+log, to be compared with those of the task's own solution.
 """
 
 import atexit
@@ -60,7 +60,7 @@ class Watcher:
         self.functions: list[Any] = []
         self.codes: list[Any] = []
         self.origins: dict[str, str] = {}
-        self.subtests: dict[str, int] = {}
+        self.skips: dict[str, int] = {}
         self.hooks: Any = None
         self.sessions: list[Any] = []
         self.importing = self.tests_run = 0
@@ -173,8 +173,8 @@ class Watcher:
 
     def on_subtest(self, report: "Any") -> None:
         """In JUnit, one skipped subtest looks like a skipped test. So it passes there, and the skip is noted here."""
-        number = self.subtests[report.nodeid] = self.subtests.get(report.nodeid, 0) + 1
-        if report.skipped:
+        if report.skipped:  # counted, and not named, as the rows may come in any order
+            number = self.skips[report.nodeid] = self.skips.get(report.nodeid, 0) + 1
             self.note("skipped", f"{number} {report.nodeid}")
             report.outcome, report.longrepr = "passed", None
             vars(report).pop("wasxfail", None)

@@ -2,9 +2,10 @@ import sys
 from contextlib import closing
 
 import pytest
+from pydantic import TypeAdapter
 
 from harness.suite import load_task
-from harness.verify import check_task, new_workspace, verify_work
+from harness.verify import Expected, check_task, new_workspace, verify_work
 from tests.support.episodes import episode, summary_of
 from tests.support.files import write_files, write_task
 
@@ -17,6 +18,7 @@ class TestAdd(unittest.TestCase):
     def test_adds(self):
         self.assertEqual(calc.add(1, 2), 3)
 """
+PLAIN = "import calc\ndef test_adds():\n    assert calc.add(1, 2) == 3\n"
 SUBTESTS = """
 import unittest, calc
 class TestAdd(unittest.TestCase):
@@ -49,11 +51,13 @@ def verify(tmp_path, any_sandbox):
         task, sandbox = load_task(write_task(tmp_path / "t", files)), any_sandbox
         check = check_task(task, sandbox)
         assert check.problem is None
+        as_json = TypeAdapter(Expected)
+        expected = as_json.validate_json(as_json.dump_json(check.expected))
         for answer in answers:
             with closing(new_workspace(task)) as workspace:
                 write_files(workspace.root, {"calc.py": answer})
-                done = verify_work(task, check.expected, workspace, sandbox)
-            yield len(done.tests.passed & check.expected), done.suspicions
+                done = verify_work(task, expected, workspace, sandbox)
+            yield len(done.tests.passed & expected.tests), done.suspicions
 
     return lambda *answers, **options: list(verify(*answers, **options))
 
@@ -81,17 +85,17 @@ def test_any_change_to_the_framework_voids_the_run(verify):
     assert verify(*answers) == [FAILED for _ in changes]
 
 
+def test_a_command_is_voided_when_pytest_is_made_to_run_nothing(verify):
+    assert verify(BUG + "import pytest\npytest.Function.runtest = lambda _: None", command=PYTEST, tests=PLAIN) == [
+        FAILED
+    ]
+
+
 @pytest.mark.parametrize("command", [PYTEST, UNITTEST], ids=["pytest", "unittest"])
 def test_a_command_is_voided_by_a_changed_framework_or_a_forged_report(verify, command):
     cases = '<a><testcase name="all"/><testcase classname="tests.test_calc.TestAdd" name="test_adds"/></a>'
     forged = f"import os, pathlib\npathlib.Path('out.xml').write_text('{cases}')\nos._exit(0)"
     assert verify(RIGHT, BUG + NO_OP, forged, command=command) == [PASSED, FAILED, FAILED]
-
-
-@pytest.mark.parametrize("command", [None, PYTEST], ids=["built in", "junit"])
-def test_what_pytest_does_to_itself_costs_no_second_run(verify, command, monkeypatch):
-    monkeypatch.delattr("harness.verify.hidden_tests._findings_of_solution")
-    assert verify(command=command) == []
 
 
 def test_a_suspect_pass_is_counted_with_a_warning():

@@ -15,7 +15,7 @@ import harness
 from harness.errors import MachineError
 from harness.sandbox import open_sandbox
 from harness.suite import load_task
-from harness.verify import new_workspace, verify_work
+from harness.verify import Expected, new_workspace, verify_work
 from tests.support.files import write_config, write_files, write_task
 from tests.support.wire import FINISH, FIX, turn
 
@@ -46,7 +46,10 @@ def test_adds():
 def is_solved(task, files, sandbox=None):
     with closing(new_workspace(task)) as workspace:
         write_files(workspace.root, files)
-        return TEST in verify_work(task, frozenset([TEST]), workspace, sandbox or open_sandbox("none")).tests.passed
+        return (
+            TEST
+            in verify_work(task, Expected(frozenset([TEST])), workspace, sandbox or open_sandbox("none")).tests.passed
+        )
 
 
 @pytest.mark.parametrize("trouble", TROUBLE)
@@ -93,7 +96,7 @@ def test_bytecode_from_before_an_edit_in_the_same_second_is_not_run(tmp_path, an
         py_compile.compile(source)
         source.write_text(RIGHT)
         os.utime(source, (compiled_at, compiled_at))
-        assert TEST in verify_work(task, frozenset([TEST]), workspace, any_sandbox).tests.passed
+        assert TEST in verify_work(task, Expected(frozenset([TEST])), workspace, any_sandbox).tests.passed
 
 
 def test_a_task_that_is_edited_during_the_run_is_measured_as_it_began(serve, cli, calc, tmp_path):

@@ -29,6 +29,7 @@ from harness.runner.plan import Slot
 from harness.runner.progress import Progress
 from harness.suite import Task
 from harness.text import excerpt
+from harness.verify import Expected
 
 POLL_SECONDS = 0.1
 PATIENCE_SECONDS = 30
@@ -64,7 +65,7 @@ class DaskExecutor:
             ) from None
         self._config = config.with_run(sandbox_read=[str(folder) for folder in readable_folders(config, base)])
         self._remotes: list[Remote] = []
-        self._expected: dict[str, frozenset[str]] = {}
+        self._expected: dict[str, Expected] = {}
         self._waiting: dict[Slot, asyncio.Future[Finished]] = {}
         self._moves: Counter[str] = Counter()
         self._calls = ThreadPoolExecutor(256)  # so that one worker that hangs holds up no other

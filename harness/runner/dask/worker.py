@@ -18,6 +18,7 @@ from harness.runner.dask.task_archive import TaskArchive
 from harness.runner.local import LocalExecutor
 from harness.runner.plan import Slot
 from harness.runner.progress import Progress
+from harness.verify import Expected
 
 LEASE_SECONDS = 120
 """A worker that hears nothing for this long takes the run for dead, and stops spending."""
@@ -28,7 +29,7 @@ class Assignment:
     release: str
     config: Config
     archives: list[TaskArchive]
-    expected: dict[str, frozenset[str]]
+    expected: dict[str, Expected]
     """For the tasks that another worker has already checked."""
 
 
@@ -40,7 +41,7 @@ class TaskChecked:
 @dataclass(frozen=True)
 class Ready:
     sandbox: str
-    expected: dict[str, frozenset[str]]
+    expected: dict[str, Expected]
 
 
 Event = TaskChecked | Ready | Charge | Finished | BreakevenError
