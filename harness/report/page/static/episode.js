@@ -94,7 +94,8 @@ class Viewer {
     return [
       el("h3", {}, el(`span.mark.${episode.outcome}`, { "aria-hidden": "true" }, mark), ` ${words}`),
       el("p.soft", {}, capitalised(facts.filter(Boolean).join(" · "))),
-      details?.suspicions && el("p.notice", {}, `Suspect pass: the diff seems to hold ${details.suspicions.join(", ")}.`),
+      details?.suspicions &&
+        el("p.notice", {}, `Suspect pass: the diff seems to hold ${details.suspicions.join(", ")}.`),
       details?.error && el("pre.problem", {}, details.error),
       !transcript && el("p.notice", {}, absence),
       details && stretches(details).length > 0 && [el("h4", {}, "Timeline"), timeline(details, longest)],
