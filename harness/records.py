@@ -261,6 +261,8 @@ class RunInfo(BaseModel):
     """The configurations whose prices were changed later. Their costs are worked out again from the token counts."""
     had_prices: list[str] = []
     """Those of them that began with `prices`, so that their stored costs are not a provider's own figures."""
+    dropped: list[str] = []
+    """Configurations that were taken out of the config later. Their settings and episodes are kept, but not ranked."""
     shards: list[int] = []
     shard_count: int | None = None
     merged_from: list[str] = []

@@ -4,7 +4,7 @@ import sys
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 from operator import itemgetter
@@ -34,6 +34,7 @@ class Row(NamedTuple):
     changed_nothing: bool
     failed_attempts: int
     is_suspect: bool = False
+    end_reason: str | None = None
     turns: int = 0
     calls: int = 0
     faulty_calls: int = 0
@@ -64,6 +65,18 @@ class EpisodeTable:
     measured_at: datetime | None
     info: RunInfo
     basis: Basis
+    left_out: Sequence[str] = ()
+    """By `report --without`."""
+
+    def without(self, names: Sequence[str]) -> "EpisodeTable":
+        """If the baseline is among them, the next configuration takes its place."""
+        return replace(
+            self,
+            rows=self.rows[~self.rows.config.isin(names)].reset_index(drop=True),
+            names=[name for name in self.names if name not in names],
+            planned={name: number for name, number in self.planned.items() if name not in names},
+            spent_usd={name: usd for name, usd in self.spent_usd.items() if name not in names},
+        )
 
 
 def tabulate(
@@ -97,7 +110,8 @@ def tabulate(
     table = pd.DataFrame({name: pd.Series(list(map(itemgetter(at), ordered))) for at, name in enumerate(Row._fields)})
     table = table.astype(dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds"), float))
     basis: Basis = "imported" if info.imported_from else "measured"
-    return EpisodeTable(table, config, names, info.planned_episodes(config.run.trials), spent, latest, info, basis)
+    whole = EpisodeTable(table, config, names, info.planned_episodes(config.run.trials), spent, latest, info, basis)
+    return whole.without(info.dropped) if info.dropped else whole
 
 
 def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
@@ -117,6 +131,7 @@ def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
         changed_nothing=episode.files_changed == 0,
         failed_attempts=len(episode.failed_attempts),
         is_suspect=bool(episode.suspicions) and episode.outcome is Outcome.SOLVED,
+        end_reason=episode.end_reason,
     )
 
 

@@ -72,6 +72,10 @@ def quantile(probability: float, tasks: int) -> float:
     return float(stdtrit(tasks - 1, probability))
 
 
+def quantiles(probabilities: NDArray[np.float64], tasks: int) -> list[float]:
+    return list(map(float, stdtrit(tasks - 1, probabilities)))
+
+
 def percentiles(values: Sequence[float] | NDArray[np.float64]) -> Percentiles | None:
     if not len(values):
         return None

@@ -34,10 +34,24 @@ class Percentiles(BaseModel):
     p99: float
 
 
+class Interval(BaseModel):
+    value: float
+    low: float | None
+    high: float | None
+
+    def times(self, factor: float) -> "Interval":
+        low, high = (None if end is None else end * factor for end in (self.low, self.high))
+        return Interval(value=self.value * factor, low=low, high=high)
+
+
 class ConfigSummary(BaseModel):
     name: str
     simulated: bool = False
     rank: int | None = None
+    tasks: int | None = None
+    """How many it has a result for. With no rank, its figures are on those, and not comparable with the others'."""
+    incomplete: bool = False
+    """It has errors or episodes that were not run, or lacks tasks that the others have."""
     user_minutes: float | None = None
     low: float | None = None
     high: float | None = None
@@ -59,7 +73,9 @@ class ConfigSummary(BaseModel):
     turns_by: dict[str, int] = {}
     """For a route, how many turns each part took."""
     hours_per_month: float | None = None
+    hours_per_month_interval: Interval | None = None
     usd_per_month: float | None = None
+    usd_per_month_interval: Interval | None = None
     calls: int = 0
     valid_call_rate: float | None = None
     faults: dict[str, int] = {}
@@ -95,12 +111,6 @@ class ConfigSummary(BaseModel):
         return labelled(self.name, self.simulated)
 
 
-class Interval(BaseModel):
-    value: float
-    low: float | None
-    high: float | None
-
-
 class FiellerSet(BaseModel):
     """The values between low and high, those outside them, or any."""
 
@@ -114,24 +124,33 @@ class Comparison(BaseModel):
 
     config: str
     against: str
+    tasks: int | None = None
+    """How many both have a result for. Every figure here is on those."""
     delta_minutes: float
     low: float | None
     high: float | None
     verdict: Verdict
     waiting: Interval
     mistakes: Interval
+    money_minutes: float = 0
+    """The part of delta_minutes that is money: 0 without hourly_rate_usd and both costs."""
     break_even_minutes: float | None = None
     break_even_interval: FiellerSet | None = None
     break_even_fix_share: float | None = None
     faster: str | None = None
     affordable_failures: float | None = None
-    """How many more silent failures in 100 the faster one's shorter wait pays for."""
+    """How many more silent failures in 100 the faster one's shorter wait pays for, with money if that counts."""
+    affordable_failures_capped: bool = False
+    """It would pay for more than are possible, which is one for each task that the other solves."""
     delta_cost_usd: float | None = None
     dearer: str | None = None
     """The one that saves time and costs more, if either does."""
     worth_it_above_usd_per_hour: float | None = None
+    worth_it_interval: FiellerSet | None = None
     delta_hours_per_month: float | None = None
+    delta_hours_per_month_interval: Interval | None = None
     delta_usd_per_month: float | None = None
+    delta_usd_per_month_interval: Interval | None = None
     pooled: bool = False
     """The verdict holds if quality is equal, as same_model_as declares."""
     unpooled: Interval | None = None
@@ -182,6 +201,8 @@ class Summary(BaseModel):
     leaders: list[str]
     simulated: bool = False
     complete: bool = True
+    without: list[str] = []
+    """The configurations that `report --without` left out."""
     measured_at: datetime | None = None
     baseline: str
     tasks: int

@@ -4,8 +4,8 @@ Every array has a row for each task and a column for each configuration.
 """
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from types import CodeType
 from typing import Literal, NamedTuple
@@ -47,6 +47,12 @@ class TaskOutcomes:
     @classmethod
     def of(cls, table: pd.DataFrame) -> "TaskOutcomes | None":
         """On the tasks that every configuration has; None if there are none. An `error` row is a silent failure."""
+        outcomes = cls.on_every_task(table)
+        return outcomes.common_to(outcomes.configs)
+
+    @classmethod
+    def on_every_task(cls, table: pd.DataFrame) -> "TaskOutcomes":
+        """With NaN wherever a configuration lacks a task."""
         solved, admitted = table.outcome == "solved", table.outcome == "admitted"
         columns = table[["task", "config", "wait_seconds", "retry_seconds", "faulty_calls", "cost_usd"]].assign(
             solved=solved,
@@ -56,16 +62,31 @@ class TaskOutcomes:
             uncosted=table.cost_usd.isna(),
         )
         means = columns.groupby(["task", "config"]).mean().astype(float)
-        configs, counts = sorted(set(means.index.unique("config"))), means.groupby("task").size()
-        tasks = counts.index[counts == len(configs)]
-        if not len(tasks):
-            return None
-        common = means[means.index.get_level_values("task").isin(tasks)]
-        grids = {str(name): common[name].to_numpy().reshape(len(tasks), len(configs)) for name in common.columns}
+        configs, tasks = sorted(means.index.unique("config")), sorted(means.index.unique("task"))
+        every = means.reindex(pd.MultiIndex.from_product([tasks, configs]))
+        grids = {str(name): every[name].to_numpy().reshape(len(tasks), len(configs)) for name in every.columns}
         # One trial with an unknown cost makes the task's cost unknown.
         grids["cost_usd"] = np.where(grids.pop("uncosted") > 0, np.nan, grids["cost_usd"])
         hand = table.groupby("task").hand_minutes.mean().loc[tasks].to_numpy()[:, None]
-        return cls(configs, list(tasks), hand, **grids)
+        return cls(configs, tasks, hand, **grids)
+
+    @cached_property
+    def finished(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.solved)
+
+    def common_to(self, names: Collection[str]) -> "TaskOutcomes | None":
+        """Of these configurations, on the tasks that they all have; None if there are none."""
+        columns = [column for column, name in enumerate(self.configs) if name in names]
+        rows = np.flatnonzero(self.finished[:, columns].all(axis=1))
+        if not columns or not len(rows):
+            return None
+        grids = {
+            field.name: getattr(self, field.name)[rows][:, columns]
+            for field in fields(self)
+            if field.name not in ("configs", "tasks", "hand_minutes")
+        }
+        configs, tasks = [self.configs[column] for column in columns], [self.tasks[row] for row in rows]
+        return TaskOutcomes(configs, tasks, self.hand_minutes[rows], **grids)
 
     @cached_property
     def known_wait_seconds(self) -> Grid:
@@ -118,7 +139,7 @@ TERMS = (
          lambda o: o.admitted_untouched, times_hand=True),
     Term("escapes", "fixing", "escape_minutes", lambda o: o.silent),
     Term("faulty calls", "fixing", "bad_call_seconds / 60", lambda o: o.faulty_calls),
-    Term("cost", "money", "60 / hourly_rate_usd", lambda o: o.known_cost_usd),
+    Term("cost", "money", "cost_scale * 60 / hourly_rate_usd", lambda o: o.known_cost_usd),
 )
 # fmt: on
 
@@ -145,6 +166,21 @@ POOLED_PARTS = ("reviewing", "fixing")
 @cache
 def _compiled(expression: str) -> CodeType:
     return compile(expression, "<weight>", "eval")
+
+
+def floored_mean(minutes: Grid, solved: Grid, failure_costs: Grid, sizes_vary: bool, tests: int = 1) -> Mean:
+    """The mean of minutes that depend on `solved`, with two floors on its variance.
+
+    Failures are rare and cluster by task, so a small run can show none of the variance that they cause. And where
+    tasks differ in size, the failures that it met may by luck be on the small ones.
+    """
+    as_if_typical = Mean.of(solved).variance * float(np.mean(failure_costs**2)) if sizes_vary else 0
+    return Mean.of(minutes, 2 * float(failure_costs.mean()) ** 2, tests, as_if_typical)
+
+
+def mean_of_known(values: Grid, axis: int) -> Grid:
+    """Zero where none is known, which is on a task that nothing reads."""
+    return np.asarray(np.nansum(values, axis=axis) / np.maximum((~np.isnan(values)).sum(axis=axis), 1))
 
 
 @dataclass(frozen=True)
@@ -174,7 +210,8 @@ class TaskMinutes:
     @cached_property
     def _assumptions(self) -> dict[str, object]:
         # With no hourly rate, money weighs nothing, as it would at an infinite rate.
-        return {**vars(self.user), "hourly_rate_usd": self.user.hourly_rate_usd or math.inf}
+        user = self.user
+        return {**vars(user), "hourly_rate_usd": user.hourly_rate_usd or math.inf, "cost_scale": user.cost_factor}
 
     def part(self, part: Part) -> Grid:
         minutes = np.zeros(self.outcomes.solved.shape)
@@ -189,7 +226,7 @@ class TaskMinutes:
         pooled = grid.copy()
         for group in self.groups:
             columns = [self.column(name) for name in group]
-            pooled[:, columns] = grid[:, columns].mean(axis=1, keepdims=True)
+            pooled[:, columns] = mean_of_known(grid[:, columns], axis=1)[:, None]
         return pooled
 
     @cached_property
@@ -214,14 +251,7 @@ class TaskMinutes:
         return float(self.failure_costs.mean())
 
     def mean(self, minutes: Grid, solved: Grid, rows: Rows = slice(None), tests: int = 1) -> Mean:
-        """The mean of minutes that depend on `solved`, with two floors on its variance.
-
-        Failures are rare and cluster by task, so a small run can show none of the variance that they cause. And where
-        tasks differ in size, the failures that it met may by luck be on the small ones.
-        """
-        costs = self.failure_costs[rows]
-        as_if_typical = Mean.of(solved[rows]).variance * float(np.mean(costs**2)) if self.sizes_vary else 0
-        return Mean.of(minutes[rows], 2 * float(costs.mean()) ** 2, tests, as_if_typical)
+        return floored_mean(minutes[rows], solved[rows], self.failure_costs[rows], self.sizes_vary, tests)
 
     @cached_property
     def wait(self) -> Grid:
@@ -253,9 +283,28 @@ class TaskMinutes:
         return self.outcomes.has_costs
 
     @cached_property
+    def cost_usd(self) -> Grid:
+        """At the size of the user's own work."""
+        return self.user.cost_factor * self.outcomes.cost_usd
+
+    @cached_property
+    def money(self) -> Grid:
+        return self.part("money")
+
+    def knots(self, key: str) -> list[float]:
+        """Values of one assumption, between and beyond which minutes are a straight line."""
+        bends = [self.evaluate(bend) for bend in BENDS.get(key, ())]
+        knots = sorted({0, 1, *(bend for bend in bends if bend > 0)})
+        return [*knots, knots[-1] + 1]
+
+    @cached_property
+    def ranked_by_fix_share(self) -> dict[float, Grid]:
+        return {knot: self.with_values(fix_share=knot).ranked for knot in self.knots("fix_share")}
+
+    @cached_property
     def ranked(self) -> Grid:
         """The total, plus the cost as minutes."""
-        return self.total + self.part("money")
+        return self.total + self.money
 
     @property
     def scores(self) -> Grid:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness.analysis import Summary
 from harness.api.history import digest_of
-from harness.api.ranking import rank_runs
+from harness.api.ranking import check_without, rank_runs, tabulate_runs
 from harness.importers import ImportOptions, import_results
 from harness.report import write_reports
 from harness.store import new_folder, open_run
@@ -22,17 +22,19 @@ def report_new_run(folder: Path, transcripts: bool) -> Summary:
 
 
 def report_stored_runs(
-    folders: Sequence[Path], out: Path | None, user: Mapping[str, str], transcripts: bool
+    folders: Sequence[Path], out: Path | None, user: Mapping[str, str], transcripts: bool, without: Sequence[str] = ()
 ) -> tuple[Summary, Path]:
     """Returns the summary, and the folder that the reports went to. Several runs are merged there into one."""
     runs = distinct([open_run(folder) for folder in folders])
     first = runs[0]
     first.config.user.with_values(user, "--set")  # a mistyped key is refused before anything is written
+    if without:
+        check_without(without, tabulate_runs(runs).names)
     out = out or (first.folder if len(runs) == 1 else new_folder())
     # A lone shard is merged too, so that a job whose other shards are missing still has a run to gate.
     if len(runs) > 1 or (first.info.missing_shards and out.resolve() != first.folder.resolve()):
         runs = [write_merged(runs, out, transcripts)]
-    ranking = rank_runs(runs, user)
+    ranking = rank_runs(runs, user, without=without)
     write_reports(ranking, out, runs, transcripts)
     return ranking.summary, out
 

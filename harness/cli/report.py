@@ -13,11 +13,19 @@ from harness.cli.output import exit_code, show
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @out_option("Where the reports go. Default: DIR itself, or a new reports/TIMESTAMP for several.")
 @settings_option("KEY=VALUE", "Replace a [user] value.")
+@click.option(
+    "--without",
+    multiple=True,
+    metavar="NAME",
+    help="Leave this configuration out of the reports. Its episodes stay stored. May be repeated.",
+)
 @transcripts_option
-def report(folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], transcripts: bool) -> None:
+def report(
+    folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], without: tuple[str, ...], transcripts: bool
+) -> None:
     """Rank stored runs again, under other [user] values. Several are merged into one."""
     from harness.api.reporting import report_stored_runs
 
-    summary, out = report_stored_runs(folders, out, parse_settings(settings), transcripts)
+    summary, out = report_stored_runs(folders, out, parse_settings(settings), transcripts, without)
     show(summary, out)
     sys.exit(exit_code(summary))

@@ -17,6 +17,7 @@ class User(Settings):
     hand_minutes: Positive = 30
     hand_scale: Positive = 1
     wait_scale: Positive = 1
+    cost_scale: Positive | None = None
     prompt_minutes: NonNegative = 1
     attention: Share = 1
     review_share: NonNegative = 0.25
@@ -31,6 +32,11 @@ class User(Settings):
 
     def model_post_init(self, context: Any) -> None:
         self.take_defaults(PRESETS.get(self.preset or "", {}))
+
+    @property
+    def cost_factor(self) -> float:
+        """Longer waits come from more tokens, so costs grow with them unless cost_scale says otherwise."""
+        return self.wait_scale if self.cost_scale is None else self.cost_scale
 
     def with_values(self, values: Mapping[str, Any], source: str) -> "User":
         """The word `none` unsets a key."""

@@ -1,5 +1,6 @@
 """Taking up a run directory where it was left."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
     outcomes = {episode.key: episode.outcome for episode in run.lines()}
     finished = {key for key, outcome in outcomes.items() if outcome is not Outcome.ERROR}
     info = planned.model_copy(update={"repriced": sorted({*run.info.repriced, *changed_prices(run.config, config)})})
+    _keep_dropped(run, info, {name for name, _, _ in finished})
     newly_repriced = [name for name in info.repriced if name not in run.info.repriced]
     info.had_prices = run.info.had_prices + [name for name in newly_repriced if run.config.configs[name].prices]
     if finished.issuperset(all_slots(config, info.tasks)):  # this version will measure nothing
@@ -45,6 +47,14 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
     if finished:
         info.started_at, info.sandbox = run.info.started_at, run.info.sandbox
     return Resumed(info, finished)
+
+
+def _keep_dropped(run: Run, info: RunInfo, with_results: Set[str]) -> None:
+    """Their settings stay in run.json, so that one can be put back only as it was measured."""
+    configs = info.config["configs"]
+    gone = {name: settings for name, settings in run.info.config["configs"].items() if name not in configs}
+    if gone.keys() & with_results:  # the rest of them too, as a route or `same_model_as` may name one
+        info.config, info.dropped = {**info.config, "configs": configs | gone}, list(gone)
 
 
 def charge_earlier_spending(budget: RunBudget, run: Run) -> None:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from harness.agent import agent_hash
-from harness.config import Config
+from harness.config import Config, StoredConfig
 from harness.errors import UsageError
 from harness.records import RunInfo
 from harness.runner.budget import RunBudget, check_prices
@@ -58,7 +58,7 @@ def _measure(
             return
         if resumed.finished:
             progress.notice(f"Resuming {out}, which has {len(resumed.finished):,} finished episodes.")
-        charge_earlier_spending(budget, Run(out, info, config))
+        charge_earlier_spending(budget, Run(out, info, StoredConfig(**info.config)))
         wanted = {block[0].task for block in pending}
         executor = DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, tasks, hidden)
         with closing(executor):

@@ -38,6 +38,8 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
         info.shards = sorted({*info.shards, *run.info.shards})
         info.shard_count = info.shard_count or run.info.shard_count
     info.planned = dict(sum((Counter(run.info.planned_episodes(run.config.run.trials)) for run in runs), Counter()))
+    kept = {name for run in runs for name in run.config.configs if name not in run.info.dropped}
+    info.dropped = [name for name in info.config["configs"] if name not in kept]
     info.merged_from, info.repriced = [run.folder.resolve().name for run in runs], []
     return info
 

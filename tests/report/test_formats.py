@@ -71,7 +71,7 @@ def test_the_controls_are_left_out_of_a_page_that_they_would_take_over_its_size(
     [
         (64.5, "fast saves 4.5 seconds of waiting a task. One extra failure in 400 tasks would cancel that."),
         (660, "fast saves 10 minutes of waiting a task. 33.3 extra failures in 100 tasks would cancel that."),
-        (3660, "fast saves 60 minutes of waiting a task. That is more than a failure costs."),
+        (3660, "fast saves 60 minutes of waiting a task. Even failing every task would not cancel that."),
     ],
 )
 def test_a_shorter_wait_is_weighed_against_failures_in_words(slow_seconds, sentence):

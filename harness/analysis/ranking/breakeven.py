@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from harness.analysis.statistics import ALPHA, quantile
+from harness.analysis.ranking.pairs import Pair
+from harness.analysis.statistics import ALPHA, Mean, quantile
 from harness.analysis.summary import FiellerSet, Sensitivity
-from harness.analysis.user_time import BENDS, Grid, TaskMinutes
+from harness.analysis.user_time import Grid, TaskMinutes
 
 # Each assumption that could change the order, and its largest value. prompt_minutes is the same for all.
 ASSUMPTIONS = {
@@ -20,30 +21,40 @@ _TINY = 1e-9
 Profile = tuple[list[float], Grid]
 
 
-def failure_cost(minutes: TaskMinutes, config: str, against: str) -> tuple[float | None, FiellerSet | None]:
-    """What a failure must cost for the two to tie, and the 95% confidence set of that cost (Fieller's method)."""
-    waiting = minutes.difference(minutes.waiting, config, against)
-    failures = -minutes.difference(minutes.outcomes.solved, config, against)
-    wait, rate, tasks = float(waiting.mean()), float(failures.mean()), len(waiting)
-    tie = -wait / rate if abs(rate) > _TINY and -wait / rate > 0 else None
-    if tasks < 2:
-        return tie, None
-    (wait_variance, covariance), (_, rate_variance) = np.cov(waiting, failures)
+def failure_cost(pair: Pair) -> tuple[float | None, FiellerSet | None]:
+    """What a failure must cost for the two to tie, and the 95% confidence set of that cost."""
+    sure = pair.difference(pair.minutes.waiting) + pair.difference(pair.minutes.money)
+    rate = Mean.of(-pair.solved, floor=2)  # the usual floor, in failures
+    tie = -float(sure.mean()) / rate.value if abs(rate.value) > _TINY else 0
+    return tie if tie > 0 else None, fieller(sure, -pair.solved, rate)
+
+
+def fieller(offsets: Grid, slopes: Grid, slope: Mean) -> FiellerSet | None:
+    """The values x for which the mean of offsets + x * slopes is within chance of 0, at 95% (Fieller's method).
+
+    `slope` is the mean of `slopes`, with any floor on its variance.
+    """
+    if (tasks := slope.tasks) < 2:
+        return None
+    offset = Mean.of(offsets)
+    covariance = float((offsets - offset.value) @ (slopes - slope.value)) / (tasks - 1)
     scale = quantile(1 - ALPHA / 2, tasks) ** 2 / tasks
-    # The costs c for which wait + c * rate is within chance of 0: a c^2 + 2 b c + k <= 0. The floor is the usual one.
-    a = rate**2 - scale * max(rate_variance, 2 / (tasks - 1))
-    b, k = wait * rate - scale * covariance, wait**2 - scale * wait_variance
-    if (discriminant := b * b - a * k) < 0 or abs(a) < _TINY**2 or (a < 0 and discriminant == 0):
-        return tie, FiellerSet(shape="anything", low=None, high=None)
+    # Those for which a x^2 + 2 b x + k <= 0.
+    a = slope.value**2 - scale * tasks * slope.error(tasks) ** 2
+    b, k = offset.value * slope.value - scale * covariance, offset.value**2 - scale * offset.variance
+    # With a > 0 the estimate itself is in the set, so only rounding can make the discriminant negative.
+    discriminant = max(b * b - a * k, 0)
+    if abs(a) < _TINY**2 or (a < 0 and discriminant == 0):
+        return FiellerSet(shape="anything", low=None, high=None)
     low, high = sorted((-b + sign * math.sqrt(discriminant)) / a for sign in (-1, 1))
-    return tie, FiellerSet(shape="between" if a > 0 else "outside", low=low, high=high)
+    return FiellerSet(shape="between" if a > 0 else "outside", low=low, high=high)
 
 
-def tying_fix_share(minutes: TaskMinutes, fix_profile: Profile, config: str, against: str) -> float | None:
+def tying_fix_share(pair: Pair) -> float | None:
     """The fix_share at which the two tie. If there are several, the nearest to the user's own."""
-    knots, scores = fix_profile
-    ties = _crossings(knots, scores[:, minutes.column(config)] - scores[:, minutes.column(against)], math.inf)
-    return min(ties, key=lambda share: abs(share - minutes.user.fix_share), default=None)
+    grids = pair.minutes.ranked_by_fix_share
+    ties = _crossings(list(grids), np.array([pair.difference(grid).mean() for grid in grids.values()]), math.inf)
+    return min(ties, key=lambda share: abs(share - pair.minutes.user.fix_share), default=None)
 
 
 def sensitivity(minutes: TaskMinutes) -> list[Sensitivity]:
@@ -70,9 +81,7 @@ def sensitivity(minutes: TaskMinutes) -> list[Sensitivity]:
 
 def profile(minutes: TaskMinutes, key: str) -> Profile:
     """Values of one assumption, between and beyond which every score is a straight line, and the scores there."""
-    bends = [minutes.evaluate(bend) for bend in BENDS.get(key, ())]
-    knots = sorted({0, 1, *(bend for bend in bends if bend > 0)})
-    knots.append(knots[-1] + 1)
+    knots = minutes.knots(key)
     return knots, np.array([minutes.with_values(**{key: knot}).scores for knot in knots])
 
 

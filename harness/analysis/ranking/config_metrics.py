@@ -8,29 +8,35 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.episode_table import EpisodeTable
-from harness.analysis.statistics import percentiles
-from harness.analysis.summary import ConfigSummary, Minutes
+from harness.analysis.statistics import Mean, percentiles
+from harness.analysis.summary import ConfigSummary, Interval, Minutes
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
+from harness.config import User
 
 MAX_K = 10
 
 
-def config_metrics(name: str, rows: pd.DataFrame, episodes: EpisodeTable, minutes: TaskMinutes | None) -> ConfigSummary:
+def config_metrics(
+    name: str, rows: pd.DataFrame, episodes: EpisodeTable, minutes: TaskMinutes | None, user: User, is_incomplete: bool
+) -> ConfigSummary:
     errors, scored = rows[rows.outcome == "error"], rows[rows.outcome != "error"]
+    tasks = scored.task.nunique()
     fields: dict[str, Any] = {}
     if minutes and name in minutes.outcomes.configs:
         scored = scored[scored.task.isin(minutes.outcomes.tasks)]
         fields = {**minutes_fields(name, minutes), "pass_hat_k": _pass_hat_k(scored)}
     elif len(scored) and (own := TaskOutcomes.of(scored)):
-        # With no task in common there is no ranking, but its own tasks still tell something.
+        # It is not ranked, but its own tasks still tell something.
         fields = {
             "solved_rate": float(own.solved.mean()),
-            "wait_minutes": float(own.known_wait_seconds.mean()) / 60 if own.has_waits else None,
-            "cost_usd": float(own.cost_usd.mean()) if own.has_costs else None,
+            "wait_minutes": user.wait_scale * float(own.known_wait_seconds.mean()) / 60 if own.has_waits else None,
+            "cost_usd": user.cost_factor * float(own.cost_usd.mean()) if own.has_costs else None,
         }
     return ConfigSummary(
         name=name,
         simulated=bool(rows.simulated.any()) or episodes.config.is_simulated(name),
+        tasks=tasks,
+        incomplete=is_incomplete,
         episodes=len(rows),
         errors=len(errors),
         suspect_passes=int(rows.is_suspect.sum()),
@@ -50,10 +56,10 @@ def minutes_fields(name: str, minutes: TaskMinutes) -> dict[str, Any]:
     def mean(grid: Grid) -> float:
         return float(grid[:, column].mean())
 
-    interval = minutes.mean(minutes.total[:, column], outcomes.solved[:, column]).interval
+    interval = _not_below_zero(minutes.mean(minutes.total[:, column], outcomes.solved[:, column]).interval)
     fields: dict[str, Any] = {
         "user_minutes": interval.value,
-        "low": None if interval.low is None else max(interval.low, 0),
+        "low": interval.low,
         "high": interval.high,
         "ranked_minutes": mean(minutes.ranked),
         "minutes": Minutes(
@@ -66,16 +72,23 @@ def minutes_fields(name: str, minutes: TaskMinutes) -> dict[str, Any]:
         "silent_rate": mean(outcomes.silent),
         "admitted_rate": mean(outcomes.admitted),
         "hours_per_month": monthly_tasks * interval.value / 60 if monthly_tasks else None,
+        "hours_per_month_interval": interval.times(monthly_tasks / 60) if monthly_tasks else None,
     }
     if outcomes.has_waits:
         fields["wait_minutes"] = mean(minutes.wait)
         fields["retry_minutes"] = mean(outcomes.retry_seconds) / 60
         fields["wait_share_of_hand"] = mean(minutes.wait) / minutes.by_hand
-    if not math.isnan(cost := mean(outcomes.cost_usd)):
+    if not math.isnan(cost := mean(minutes.cost_usd)):
         fields["cost_usd"] = cost
         fields["cost_per_solved_usd"] = _ratio(cost, mean(outcomes.solved))
-        fields["usd_per_month"] = monthly_tasks * cost if monthly_tasks else None
+        if monthly_tasks:
+            monthly = _not_below_zero(Mean.of(minutes.cost_usd[:, column]).interval).times(monthly_tasks)
+            fields["usd_per_month"], fields["usd_per_month_interval"] = monthly.value, monthly
     return fields
+
+
+def _not_below_zero(interval: Interval) -> Interval:
+    return interval if interval.low is None else interval.model_copy(update={"low": max(interval.low, 0)})
 
 
 def _pass_hat_k(rows: pd.DataFrame) -> dict[int, float]:

@@ -5,17 +5,27 @@ Minutes are weights times amounts, and only the weights depend on the user. So t
 what is built here.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.ranking import errors_as_failures
-from harness.analysis.ranking.comparisons import declared_groups, differs_within, ordered_pairs
-from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean, quantile
-from harness.analysis.user_time import HAND_TERMS, POOLED_PARTS, TERMS, Grid, Part, TaskMinutes, TaskOutcomes
+from harness.analysis.ranking.pairs import Group, Names, Pairs, Trouble
+from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean, quantiles
+from harness.analysis.user_time import (
+    HAND_TERMS,
+    POOLED_PARTS,
+    TERMS,
+    Grid,
+    Part,
+    TaskMinutes,
+    TaskOutcomes,
+    mean_of_known,
+)
 
 
 @dataclass(frozen=True)
@@ -37,8 +47,6 @@ class TaskSet:
     """Of HAND_TERMS."""
     extreme_hands: list[list[float]]
     """The amounts of HAND_TERMS for each task that could be the smallest or the largest."""
-    critical: list[float]
-    """Two-sided critical values of t at ALPHA, ALPHA / 2, ALPHA / 3 and so on. Empty if there is only one task."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +57,14 @@ class Sample:
     task_set: int
     """A place in `Model.task_sets`."""
     solved_variance: float
+    groups: list[int]
+    """The places in `Model.groups` of those that it may be pooled in."""
     moments: dict[str, Moments]
     """For each way to pool: the key has the places in `Model.groups` of this sample's pooled groups, as in "0,2"."""
 
 
 @dataclass(frozen=True)
 class Samples:
-    configs: list[Sample]
     pairs: list[Sample]
     """In the order of the summary's comparisons."""
     solved_differs: list[bool]
@@ -65,9 +74,16 @@ class Samples:
 @dataclass(frozen=True)
 class Model:
     min_tasks: int
-    groups: list[list[str]]
-    """The configurations that same_model_as declares alike."""
+    order: list[str]
+    """The baseline, then the others as the config has them."""
+    groups: list[Group]
+    """The configurations that same_model_as declares alike. A group may be here with and without an incomplete one."""
+    troubles: dict[str, list[Trouble]]
+    critical: dict[str, list[float]]
+    """For each number of tasks above 1, the two-sided critical values of t at ALPHA, ALPHA / 2, ALPHA / 3 and so on."""
     task_sets: list[TaskSet]
+    """The first is the ranking's."""
+    configs: list[Sample]
     measured: Samples
     errors_as_failures: Samples | None
 
@@ -83,47 +99,79 @@ def column_weights() -> list[tuple[Part, str]]:
     return weights
 
 
-def model_of(minutes: TaskMinutes, episodes: EpisodeTable | None) -> Model:
-    configs = minutes.outcomes.configs
-    groups = declared_groups(episodes.config, configs) if episodes else []
-    pairs = ordered_pairs(minutes, episodes.names if episodes else configs)
-    harsh = errors_as_failures(episodes, configs) if episodes else None
+def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None) -> Model:
+    harsh = errors_as_failures(pairs, episodes) if episodes else None
+    sampler, every_row = _Sampler(), np.arange(len(minutes.outcomes.tasks))
+    declared = [tuple(group) for group in (*minutes.groups, *minutes.refuted)]
+    configs = [sampler.sample([name], minutes.outcomes, every_row, declared) for name in minutes.outcomes.configs]
+    measured = sampler.samples(pairs, pairs.names)
+    with_errors = sampler.samples(harsh, pairs.names) if harsh else None
     # Holm's first step divides alpha by the number of pairs, and a declared pair halves it again.
-    divisors = max(2 * len(pairs) if groups else len(pairs), 1)
+    divisors = np.arange(1, max(len(pairs.names), 1) * (2 if sampler.groups else 1) + 1)
+    counts = sorted({task_set.tasks for task_set in sampler.task_sets} - {1})
     return Model(
         min_tasks=MIN_TASKS,
-        groups=groups,
-        task_sets=[_task_set(outcomes, divisors) for outcomes in (minutes.outcomes, harsh) if outcomes],
-        measured=_samples(minutes, groups, pairs, task_set=0),
-        errors_as_failures=_samples(replace(minutes, outcomes=harsh), groups, pairs, task_set=1) if harsh else None,
+        order=list(pairs.order),
+        groups=sampler.groups,
+        troubles={name: sorted(troubles) for name, troubles in pairs.troubles.items()},
+        critical={str(tasks): quantiles(1 - ALPHA / divisors / 2, tasks) for tasks in counts},
+        task_sets=sampler.task_sets,
+        configs=configs,
+        measured=measured,
+        errors_as_failures=with_errors,
     )
 
 
-def _samples(minutes: TaskMinutes, groups: list[list[str]], pairs: list[tuple[str, str]], task_set: int) -> Samples:
-    outcomes = minutes.outcomes
-    own, pooled = _amounts(replace(minutes, groups=())), _amounts(replace(minutes, groups=groups))
+@dataclass
+class _Sampler:
+    """Builds samples, and numbers the groups and the task sets that they refer to."""
 
-    def sample(*names: str) -> Sample:
+    groups: list[Group] = field(default_factory=list)
+    task_sets: list[TaskSet] = field(default_factory=list)
+    _task_set_places: dict[bytes, int] = field(default_factory=dict)
+    _columns: dict[int, tuple[Grid, dict[str, Grid]]] = field(default_factory=dict)
+    """By the id of a TaskOutcomes, which the ranking keeps alive."""
+
+    def samples(self, pairs: Pairs, names: list[Names]) -> Samples:
+        found = []
+        for both in names:
+            pair = pairs.pair(*both, pooling=False)
+            found.append(self.sample(both, pair.minutes.outcomes, pair.rows, pairs.groups_for(*both)))
+        return Samples(found, [pairs.solved_differs(group) for group in self.groups])
+
+    def sample(
+        self, names: Sequence[str], outcomes: TaskOutcomes, rows: NDArray[np.intp], declared: Sequence[Group]
+    ) -> Sample:
+        if id(outcomes) not in self._columns:
+            self._columns[id(outcomes)] = (
+                np.hstack([size(outcomes) for size in HAND_TERMS.values()]),
+                _amounts(outcomes),
+            )
+        hands, amounts = self._columns[id(outcomes)]
+        own_groups = [group for group in declared if not set(group).isdisjoint(names)]
+        self.groups += [group for group in own_groups if group not in self.groups]
+        places = sorted(map(self.groups.index, own_groups))
         moments = {}
-        for chosen in _subsets([at for at, group in enumerate(groups) if not set(group).isdisjoint(names)]):
-            members = {name for at in chosen for name in groups[at]}
-            sides = [pooled[name] if name in members else own[name] for name in names]
+        for chosen in _subsets(places):
+            sides = [_pooled(amounts, name, [self.groups[at] for at in chosen])[rows] for name in names]
             moments[",".join(map(str, chosen))] = _moments(_first_minus_second(sides))
-        solved = _first_minus_second([outcomes.solved[:, minutes.column(name)] for name in names])
-        return Sample(list(names), task_set, Mean.of(solved).variance, moments)
+        solved = _first_minus_second([outcomes.solved[rows, outcomes.configs.index(name)] for name in names])
+        return Sample(list(names), self._task_set(hands[rows]), Mean.of(solved).variance, places, moments)
 
-    return Samples(
-        configs=[sample(name) for name in outcomes.configs],
-        pairs=[sample(*pair) for pair in pairs],
-        solved_differs=[differs_within(group, outcomes.solved, minutes) for group in groups],
-    )
+    def _task_set(self, hands: Grid) -> int:
+        place = self._task_set_places.setdefault(hands.tobytes(), len(self.task_sets))
+        if place == len(self.task_sets):
+            # In sorted order: the tasks with no estimate, then those with one from the smallest to the largest.
+            distinct = hands[np.unique(hands[:, 0], return_index=True)[1]].tolist()
+            self.task_sets.append(TaskSet(len(hands), _moments(hands), [*distinct[:2], distinct[-1]]))
+        return place
 
 
-def _amounts(minutes: TaskMinutes) -> dict[str, Grid]:
+def _amounts(outcomes: TaskOutcomes) -> dict[str, Grid]:
     """For each configuration, a row for each task, with the columns of `column_weights`."""
-    outcomes, grids = minutes.outcomes, []
+    grids = []
     for term in TERMS:
-        amount = minutes.pooled(term.amount(outcomes)) if term.part in POOLED_PARTS else term.amount(outcomes)
+        amount = term.amount(outcomes)
         if term.times_hand:
             grids += [amount * size(outcomes) for size in HAND_TERMS.values()]
         else:
@@ -131,13 +179,11 @@ def _amounts(minutes: TaskMinutes) -> dict[str, Grid]:
     return {name: np.column_stack([grid[:, at] for grid in grids]) for at, name in enumerate(outcomes.configs)}
 
 
-def _task_set(outcomes: TaskOutcomes, divisors: int) -> TaskSet:
-    tasks = len(outcomes.tasks)
-    hands = np.hstack([size(outcomes) for size in HAND_TERMS.values()])
-    # In sorted order: the tasks with no estimate, then those with one from the smallest to the largest.
-    distinct = np.unique(hands, axis=0).tolist()
-    critical = [quantile(1 - ALPHA / divisor / 2, tasks) for divisor in range(1, divisors + 1)] if tasks > 1 else []
-    return TaskSet(tasks, _moments(hands), [*distinct[:2], distinct[-1]], critical)
+def _pooled(amounts: dict[str, Grid], name: str, groups: list[Group]) -> Grid:
+    if not (members := next((group for group in groups if name in group), None)):
+        return amounts[name]
+    is_shared = [part in POOLED_PARTS for part, _ in column_weights()]
+    return np.where(is_shared, mean_of_known(np.array([amounts[member] for member in members]), axis=0), amounts[name])
 
 
 def _moments(amounts: Grid) -> Moments:

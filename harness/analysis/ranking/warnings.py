@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+import pandas as pd
+
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import ConfigSummary, Summary
@@ -10,6 +12,18 @@ from harness.analysis.timing_error import Lag, lag_warning
 from harness.analysis.user_time import TaskMinutes
 from harness.config import EndpointConfig, same_tier
 from harness.formatting import count, listed
+from harness.records import EndReason
+
+MAX_SHARE_AT_LIMITS = 0.05
+LIMITS = {
+    EndReason.TURN_LIMIT: ("the turn limit", "raise `max_turns`"),
+    EndReason.TIME_LIMIT: ("a time limit", "raise `max_episode_seconds` or `max_turn_seconds`"),
+    EndReason.OUTPUT_LIMIT: ("the output limit", "raise `max_output_tokens`"),
+    EndReason.CONTEXT_LIMIT: (
+        "the context limit",
+        "raise the server's context window, or lower `max_tool_output_chars`",
+    ),
+}
 
 
 class Notice(NamedTuple):
@@ -26,18 +40,34 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     if summary.basis == "imported":
         text = "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
         yield Notice("Imported", text)
+    if summary.without:
+        yield Notice("Left out", f"Left out with --without: {listed(summary.without)}. The episodes are still stored.")
+    if dropped := episodes.info.dropped:
+        yield Notice(
+            "Left out", f"Left out, as no longer in the config: {listed(dropped)}. The episodes are still stored."
+        )
     if missing := episodes.info.missing_shards:
         text = f"Only part of the suite: of {episodes.info.shard_count} shards, this lacks {listed(map(str, missing))}."
         yield Notice("Partial", f"{text} `breakeven report DIR... --out DIR` merges shards.")
     if minutes and not minutes.outcomes.has_waits:
         text = "Waiting is left out of the minutes, as at least one configuration has no times."
+        if any(pair.waiting.value for pair in summary.comparisons):
+            text += " A pair that has times still counts them in its verdict. `report --without NAME` ranks the rest."
         yield Notice("Times missing", text)
     elif untimed := episodes.rows.wait_seconds[episodes.rows.outcome != "error"].isna().sum():
         text = f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
         yield Notice("Times missing", text)
     with_turns = episodes.rows[episodes.rows.turns > 0]
+    at_limits = episodes.rows[episodes.rows.end_reason.isin(LIMITS) & (episodes.rows.outcome != "error")]
     for config in configs:
         yield from _about_gaps(config)
+        if summary.tasks and config.tasks and not config.rank:
+            yield Notice(
+                "Incomplete",
+                f"{config.name}: incomplete, with results for {count(config.tasks, 'task')}: too few of the others' "
+                "to be ranked. Its pairs are on the tasks that they share. `report --without NAME` leaves it out.",
+            )
+        yield from _about_limits(config, at_limits[at_limits.config == config.name], summary.basis == "imported")
         yield from _about_serving(config, episodes.config.configs.get(config.name))
         rows = with_turns[with_turns.config == config.name]
         in_flight = min(episodes.config.run.concurrency, len(episodes.rows))
@@ -45,8 +75,9 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
             yield Notice("Client-bound timing", lag)
     if minutes and (left_out := episodes.rows.task.nunique() - summary.tasks):
         text = f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
+        text += " Each pair is compared on all the tasks that it shares."
         yield Notice("Partial", text)
-    if summary.comparisons and summary.tasks < MIN_TASKS:
+    if summary.comparisons and 0 < summary.tasks < MIN_TASKS and len(summary.leaders) > 1:
         text = f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
         yield Notice("Too few tasks", text)
     if episodes.info.sandbox == "none" and len(simulated) < len(summary.configs):
@@ -76,6 +107,22 @@ def _about_gaps(config: ConfigSummary) -> Iterator[Notice]:
             f"{config.name}: its cost is unknown, as part of it had no token count or no price. "
             f"The rest came to ${config.spent_usd:.4g} in all.",
         )
+
+
+def _about_limits(config: ConfigSummary, stopped: pd.DataFrame, is_imported: bool) -> Iterator[Notice]:
+    scored = config.episodes - config.errors
+    if len(stopped) <= MAX_SHARE_AT_LIMITS * scored:
+        return
+    causes = [
+        f"{number} at {limit}" if is_imported else f"{number} at {limit} ({fix})"
+        for reason, (limit, fix) in LIMITS.items()
+        if (number := (stopped.end_reason == reason).sum())
+    ]
+    yield Notice(
+        "Limits",
+        f"{config.name}: {len(stopped)} of {count(scored, 'episode')} ended at a limit, so its figures may say more "
+        f"of the limit than of the model: {listed(causes)}.",
+    )
 
 
 def simulated_warning(names: list[str]) -> str:
@@ -116,6 +163,8 @@ def about_assumptions(minutes: TaskMinutes) -> Iterator[Notice]:
     user = minutes.user
     if user.hourly_rate_usd and not minutes.has_costs:
         text = "`hourly_rate_usd` is set but a cost is unknown, so the ranking leaves money out. Give every price."
+        if len(minutes.outcomes.configs) > 2:
+            text += " A pair whose costs are both known still counts them in its verdict."
         yield Notice("Cost unknown", text)
     if user.triage_share + user.fix_share < user.review_share:
         text = "An admitted failure is charged as much as a review, since these [user] values would reward giving up."

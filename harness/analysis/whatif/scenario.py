@@ -8,7 +8,8 @@ from harness.analysis.ranking import Ranking, ranked
 from harness.analysis.ranking.breakeven import sensitivity
 from harness.analysis.ranking.comparisons import compare
 from harness.analysis.ranking.config_metrics import minutes_fields
-from harness.analysis.ranking.verdict import leaders
+from harness.analysis.ranking.pairs import Pairs
+from harness.analysis.ranking.verdict import leaders, winner
 from harness.analysis.ranking.warnings import Notice, about_assumptions
 from harness.analysis.summary import ConfigSummary, Summary, Verdict
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
@@ -36,10 +37,11 @@ def rank_scenario(scenario: Scenario) -> Ranking:
         admitted_untouched=zeros,
         silent_untouched=zeros,
     )
-    minutes = TaskMinutes(outcomes, scenario.user)
+    minutes, pairs = TaskMinutes(outcomes, scenario.user), Pairs(outcomes, scenario.user, names)
+    sampled, _ = compare(pairs)
     comparisons = [
         pair.model_copy(update={"verdict": _exact_verdict(pair.delta_minutes, scenario.user.margin_minutes)})
-        for pair in compare(minutes, names)
+        for pair in sampled
     ]
     unranked = [
         ConfigSummary(
@@ -51,11 +53,10 @@ def rank_scenario(scenario: Scenario) -> Ranking:
         for name, config in scenario.configs.items()
     ]
     configs = ranked(unranked)
-    front = leaders(configs, comparisons)
     summary = Summary(
         basis="whatif",
-        winner=front[0] if len(front) == 1 and comparisons else None,
-        leaders=front,
+        winner=winner(configs, comparisons),
+        leaders=leaders(configs, comparisons),
         baseline=names[0],
         tasks=1,
         by_hand_minutes=minutes.by_hand,
@@ -70,7 +71,7 @@ def rank_scenario(scenario: Scenario) -> Ranking:
     ]
     texts = ["Nothing here was measured: it follows from these numbers.", *given]
     return Ranking.of(
-        summary, minutes, None, [Notice("What if", text) for text in texts], list(about_assumptions(minutes))
+        summary, minutes, pairs, None, [Notice("What if", text) for text in texts], list(about_assumptions(minutes))
     )
 
 

@@ -22,6 +22,9 @@ _UNUSED = {
             "break_even_fix_share": True,
             "faster": True,
             "affordable_failures": True,
+            "affordable_failures_capped": True,
+            "delta_hours_per_month_interval": True,
+            "delta_usd_per_month_interval": True,
             "delta_hours_per_month": True,
             "delta_usd_per_month": True,
             "more_tasks": True,
@@ -63,7 +66,7 @@ def _curve(minutes: TaskMinutes) -> dict[str, object]:
 
 
 def _model(ranking: Ranking) -> Model | None:
-    if not ranking.minutes:
+    if not ranking.minutes or not ranking.pairs:
         return None
-    model = model_of(ranking.minutes, ranking.episodes)
+    model = model_of(ranking.minutes, ranking.pairs, ranking.episodes)
     return model if len(orjson.dumps(model)) <= MAX_MODEL_BYTES else None

@@ -1,8 +1,9 @@
 """The parts of a report that help to decide: break-even points, how far assumptions can move, and routing."""
 
 from harness.analysis import Comparison, Summary
-from harness.analysis.summary import FiellerSet
-from harness.formatting import dollars, number, percent, rounded, span
+from harness.analysis.ranking.verdict import plausible
+from harness.analysis.summary import Interval
+from harness.formatting import UNKNOWN, dollars, number, percent, rounded, span
 from harness.report.tables import Table
 from harness.report.tables.results import pair_label
 
@@ -11,6 +12,8 @@ def break_evens(summary: Summary) -> Table:
     """For the pairs that hold the baseline or the first in rank; summary.json has them all."""
     shown = {summary.baseline, summary.configs[0].name}
     pairs = [pair for pair in summary.comparisons if shown & {pair.config, pair.against}]
+    # A few tasks of an unranked configuration give no break-even point worth reading.
+    pairs = [pair for pair in pairs if summary.config(pair.config).rank and summary.config(pair.against).rank]
     texts = [(pair_label(summary, pair), " ".join(_sentences(summary, pair))) for pair in pairs]
     notes = [f"{label}: {text}" for label, text in texts if text]
     return Table("Break-even points", [], [], notes=tuple(notes))
@@ -21,15 +24,15 @@ def _sentences(summary: Summary, pair: Comparison) -> list[str]:
     if pair.break_even_fix_share is not None:
         parts.append(f"They tie at a fix_share of {rounded(pair.break_even_fix_share)}.")
     if pair.break_even_minutes is not None:
-        sentence = (
-            f"They tie if a failure costs {rounded(pair.break_even_minutes)} minutes{_range(pair.break_even_interval)}."
-        )
+        costs = plausible(pair.break_even_interval, "cost")
+        sentence = f"They tie if a failure costs {rounded(pair.break_even_minutes)} minutes{costs}."
         # That figure ignores how large each task is, so it leads only where they are all alike.
         parts.insert(len(parts) if summary.hand_minutes_vary else 0, sentence)
-    if pair.faster and pair.affordable_failures:
-        parts.append(_waiting_saved(pair.faster, abs(pair.waiting.value), pair.affordable_failures))
+    if pair.faster and pair.affordable_failures is not None:
+        parts.append(_waiting_saved(pair, pair.affordable_failures))
     if pair.dearer and pair.worth_it_above_usd_per_hour is not None:
         worth = f"price of {pair.dearer} is worth it above ${rounded(pair.worth_it_above_usd_per_hour)} an hour"
+        worth += plausible(pair.worth_it_interval, "rate", "$")
         if pair.verdict == "unclear":
             parts.append(f"This run does not settle the pair; only if the means hold, the {worth}.")
         elif pair.pooled:
@@ -39,26 +42,18 @@ def _sentences(summary: Summary, pair: Comparison) -> list[str]:
     return parts
 
 
-def _waiting_saved(faster: str, minutes: float, failures_in_100: float) -> str:
+def _waiting_saved(pair: Comparison, failures_in_100: float) -> str:
+    minutes = abs(pair.waiting.value)
     amount = f"{rounded(minutes)} minutes" if minutes > 2 else f"{rounded(60 * minutes)} seconds"
-    saving = f"{faster} saves {amount} of waiting a task."
-    if failures_in_100 > 100:
-        return f"{saving} That is more than a failure costs."
+    saving = f"{pair.faster} saves {amount} of waiting a task."
+    money = ", money counted" if pair.money_minutes else ""
+    if pair.affordable_failures_capped:
+        return f"{saving} Even failing every task would not cancel that{money}."
+    if not failures_in_100:
+        return f"{saving} Its extra cost already cancels that."
     if failures_in_100 > 10:
-        return f"{saving} {rounded(failures_in_100)} extra failures in 100 tasks would cancel that."
-    return f"{saving} One extra failure in {100 / failures_in_100:,.0f} tasks would cancel that."
-
-
-def _range(costs: FiellerSet | None) -> str:
-    """The confidence set in words, leaving out costs below zero."""
-    if costs is None:
-        return ""
-    low, high = max(costs.low or 0, 0), max(costs.high or 0, 0)
-    if costs.shape == "between":
-        return f" (95% interval {rounded(low)} to {rounded(high)})"
-    if costs.shape == "anything" or not high:
-        return " (any cost is plausible)"
-    return f" (95% interval {f'up to {rounded(low)}, or ' if low else ''}{rounded(high)} and above)"
+        return f"{saving} {rounded(failures_in_100)} extra failures in 100 tasks would cancel that{money}."
+    return f"{saving} One extra failure in {100 / failures_in_100:,.0f} tasks would cancel that{money}."
 
 
 def sensitivity(summary: Summary) -> Table:
@@ -103,13 +98,24 @@ def reliability(summary: Summary) -> Table:
 def monthly(summary: Summary) -> Table:
     tasks = summary.user.tasks_per_month
     rows = [
-        [one.label, number(one.hours_per_month, ",.1f"), dollars(one.usd_per_month)]
+        [
+            one.label,
+            number(hours.value, ",.1f"),
+            span(hours.low, hours.high, ",.1f"),
+            dollars(one.usd_per_month),
+            _dollar_span(one.usd_per_month_interval),
+        ]
         for one in summary.configs
-        if one.hours_per_month
+        if (hours := one.hours_per_month_interval)
     ]
     if tasks and rows:
-        rows.append(["By hand", number(tasks * summary.by_hand_minutes / 60, ",.1f"), ""])
-    return Table(f"A month of {tasks or 0:,g} tasks", ["Configuration", "Your hours", "Cost"], rows)
+        rows.append(["By hand", number(tasks * summary.by_hand_minutes / 60, ",.1f"), "", "", ""])
+    header = ["Configuration", "Your hours", "95% interval", "Cost", "95% interval"]
+    return Table(f"A month of {tasks or 0:,g} tasks", header, rows)
+
+
+def _dollar_span(usd: Interval | None) -> str:
+    return UNKNOWN if usd is None or usd.low is None else f"{dollars(usd.low)} to {dollars(usd.high)}"
 
 
 def routing(summary: Summary) -> Table:

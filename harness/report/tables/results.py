@@ -22,7 +22,7 @@ def ranking(summary: Summary) -> Table:
         if config is None:
             row = ["", "By hand", number(summary.by_hand_minutes), "", "", "", "", number(summary.by_hand_minutes)]
         elif config.rank is None:
-            row = ["", config.label, "not ranked", "", "", "", "", ""]
+            row = ["", config.label, _unranked(config), "", "", "", "", ""]
         else:
             row = [str(config.rank), config.label, number(config.user_minutes), span(config.low, config.high)]
             row += [number(config.wait_minutes, ".2f"), percent(config.solved_rate), dollars(config.cost_usd)]
@@ -32,6 +32,10 @@ def ranking(summary: Summary) -> Table:
     title += "" if summary.basis == "whatif" else f", averaged over {count(summary.tasks, 'task')}"
     title += {"projection": " (a projection)", "whatif": " (what if)"}.get(summary.basis, "")
     return Table(title, [*header, "With money"] if with_money else header, rows, words=(1,))
+
+
+def _unranked(config: ConfigSummary) -> str:
+    return f"incomplete: {count(config.tasks, 'task')}" if config.tasks else "not ranked"
 
 
 def endpoints(summary: Summary) -> Table:
@@ -52,7 +56,7 @@ def endpoints(summary: Summary) -> Table:
             number(config.ttft_seconds, ".2f"),
             percent(config.valid_call_rate),
             percent(config.availability),
-            dollars(config.cost_per_solved_usd) if config.solved_rate else "n/a",
+            dollars(config.cost_per_solved_usd) if config.solved_rate and config.rank else "n/a",
         ]
         for config in summary.configs
         if config.availability is not None
@@ -61,16 +65,18 @@ def endpoints(summary: Summary) -> Table:
 
 
 def comparisons(summary: Summary) -> Table:
-    header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"]
-    with_money = summary.counts_money
+    header = ["Pair", "Tasks", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"]
+    with_money = summary.counts_money or any(pair.money_minutes for pair in summary.comparisons)
+    tasks_differ = any(pair.tasks != summary.tasks for pair in summary.comparisons)
     rows = [
         [
             pair_label(summary, pair),
+            str(pair.tasks) if tasks_differ else "",
             number(pair.delta_minutes, "+.2f"),
             span(pair.low, pair.high, "+.2f"),
             number(pair.waiting.value, "+.2f"),
             number(pair.mistakes.value, "+.2f"),
-            number(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, "+z.2f") if with_money else "",
+            number(pair.money_minutes, "+z.2f") if with_money else "",
             f"{pair.verdict}*" if pair.pooled else pair.verdict,
         ]
         for pair in summary.comparisons
@@ -81,7 +87,7 @@ def comparisons(summary: Summary) -> Table:
         for pair in summary.comparisons
         if pair.unpooled
     ]
-    return Table("Differences for one task; below zero favours the first", header, rows, (0, 6), tuple(notes))
+    return Table("Differences for one task; below zero favours the first", header, rows, (0, 7), tuple(notes))
 
 
 def pair_label(summary: Summary, pair: Comparison) -> str:

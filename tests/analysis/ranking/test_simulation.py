@@ -1,11 +1,14 @@
 """The statistics, checked on worlds whose truth is known. Every world is seeded. `pytest -rP` prints the rates."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 
-from harness.analysis.ranking.comparisons import differences, verdicts, with_pooling
+from harness.analysis.ranking import significance
+from harness.analysis.ranking.pairs import Pair, Pairs
 from harness.analysis.user_time import TaskMinutes, TaskOutcomes
-from harness.config import Config, User
+from harness.config import User
 from tests.support.simulation import minutes_of_each
 
 RUNS, COVERAGE_RUNS = 1000, 400
@@ -45,8 +48,17 @@ def repeated(runs, draw):
     return minutes_of_each([draw() for _ in range(runs)], User())
 
 
+def differences(minutes):
+    rows = np.arange(len(minutes.outcomes.tasks))
+    return {
+        (config, against): Pair(config, against, minutes, rows).gap(minutes.ranked)
+        for against, config in combinations(minutes.outcomes.configs, 2)
+    }
+
+
 def scored(minutes):
-    return verdicts(list(differences(minutes, minutes.outcomes.configs).values()), None)
+    pairs = Pairs(minutes.outcomes, minutes.user, minutes.outcomes.configs)
+    return [result.verdict for result in significance.tested(pairs, differences(minutes)).values()]
 
 
 @pytest.mark.parametrize("world", WORLDS)
@@ -61,7 +73,7 @@ def test_the_95_percent_interval_covers_the_truth_nine_times_in_ten(world, hands
         return simulated(rng, np.column_stack(WORLDS[world](rng.random(tasks))), [120, 30], HANDS[hands], trials)
 
     for minutes in repeated(COVERAGE_RUNS, draw):
-        interval = differences(minutes, ["0", "1"])["1", "0"].interval
+        interval = differences(minutes)["1", "0"].interval
         covered += interval.low <= truth <= interval.high
     print("covered", covered / COVERAGE_RUNS)
     assert covered / COVERAGE_RUNS >= 0.9
@@ -83,11 +95,11 @@ def test_identical_configurations_are_seldom_called_different(world, tasks, conf
 
 
 def test_twins_that_are_pooled_are_seldom_called_different():
-    config = Config(configs={"0": {"mock": "fast"}, "1": {"mock": "fast", "same_model_as": "0"}})
     rng, alarms = np.random.default_rng(2), 0
     for _ in range(2 * RUNS):
-        minutes = TaskMinutes(simulated(rng, np.full((24, 2), 0.2), [60, 60], HANDS["uneven"], 3), User())
-        alarms += scored(with_pooling(minutes, config)) != ["unclear"]
+        outcomes = simulated(rng, np.full((24, 2), 0.2), [60, 60], HANDS["uneven"], 3)
+        pairs = Pairs(outcomes, User(), outcomes.configs, declared=[("0", "1")])
+        alarms += scored(pairs.pair("1", "0").minutes) != ["unclear"]
     assert alarms / (2 * RUNS) <= 0.06
 
 
@@ -103,7 +115,7 @@ def test_a_planted_gap_of_twenty_points_is_found_on_sixty_tasks():
 def test_as_many_tasks_as_an_unclear_verdict_asks_for_do_settle_it():
     rng, chances = np.random.default_rng(4), [0.2, 0.3]
     large = TaskMinutes(simulated(rng, np.tile(chances, (20_000, 1)), [60, 60], [30], 3), User())
-    gap = differences(large, ["0", "1"])["1", "0"]
+    gap = differences(large)["1", "0"]
     needed = type(gap)(gap.value, gap.variance, 10, gap.floor).tasks_to_show(gap.value, 0.05)
     runs = repeated(RUNS, lambda: simulated(rng, np.tile(chances, (needed, 1)), [60, 60], [30], 3))
     found = [scored(minutes) for minutes in runs]

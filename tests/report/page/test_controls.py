@@ -23,6 +23,14 @@ WORLDS = {
     "twelve, on too few tasks": (random_episodes(4, configs=12, tasks=7), {}),
     "one alone": (random_episodes(5, configs=1, tasks=1), {}),
     "one never worked": (random_episodes(6, configs=2) + series("broken", "ee"), {}),
+    "incomplete": (
+        [
+            one
+            for one in random_episodes(9, configs=5, tasks=60, priced=False)
+            if int(one.task) < {"c2": 57, "c3": 3, "c4": 30}.get(one.config, 60)
+        ],
+        {"c2": {"same_model_as": "c1"}, "c3": {"same_model_as": "c1"}},
+    ),
 }
 CHOICES = {
     "attention": [0, 0.1, 0.63, 1],
@@ -32,6 +40,7 @@ CHOICES = {
     "hand_minutes": [7, 30],
     "hand_scale": [0.013, 1, 2.3],
     "wait_scale": [1, 7, 40],
+    "cost_scale": [None, None, 0.3],
     "prompt_minutes": [0, 1.3],
     "escape_minutes": [0, 47],
     "bad_call_seconds": [0, 11],
@@ -50,10 +59,12 @@ def flat(value, path=""):
 
 def live_figures(summary):
     configs = ["name", "rank", "user_minutes", "low", "high", "ranked_minutes", "minutes", "wait_minutes"]
-    pairs = ["config", "against", "delta_minutes", "low", "high", "verdict", "pooled", "dearer"]
+    pairs = ["config", "against", "delta_minutes", "low", "high", "verdict", "pooled", "dearer", "tasks"]
+    pairs += ["money_minutes", "delta_cost_usd", "worth_it_interval"]
     return {
         **{key: summary[key] for key in ("winner", "leaders", "by_hand_minutes", "hand_minutes_vary")},
-        "configs": [{key: config[key] for key in configs} for config in summary["configs"]],
+        "configs": [{key: config[key] for key in configs} for config in summary["configs"] if config["rank"]],
+        "costs": [config["cost_usd"] for config in summary["configs"] if config["rank"]],
         "comparisons": [
             {
                 **{key: pair[key] for key in [*pairs, "worth_it_above_usd_per_hour"]},
@@ -129,7 +140,7 @@ def test_what_does_not_follow_the_controls_says_so_once_one_moves(cli, visit):
     assert label not in page.inner_text("body")
 
 
-QUICK = [(world, 4) for world in ("twins and errors", "false twins, one unpriced", "one alone")]
+QUICK = [(world, 4) for world in ("twins and errors", "false twins, one unpriced", "one alone", "incomplete")]
 THOROUGH = [pytest.param(world, 15, marks=pytest.mark.slow) for world in WORLDS]
 
 
@@ -137,7 +148,7 @@ THOROUGH = [pytest.param(world, 15, marks=pytest.mark.slow) for world in WORLDS]
 def test_any_values_give_the_figures_that_python_gives(world, users, cli, visit):
     episodes, configs = WORLDS[world]
     run = harness.load(store("run", episodes, configs=configs))
-    cli("report", "run", exit_code=3 if any(one.outcome == "error" for one in episodes) else 0)
+    cli("report", "run", exit_code=0 if harness.rank(run).complete else 3)
     page, rng = visit("run/report.html"), random.Random(0)
     assert_shows(page, harness.rank(run))
     for _ in range(users):

@@ -28,6 +28,13 @@ const CONTROLS = [
     more: true,
   },
   {
+    key: "cost_scale",
+    label: "Your costs are higher",
+    unit: "× these; none follows the waits",
+    stops: [null, 0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 50, 100],
+    more: true,
+  },
+  {
     key: "hand_minutes",
     label: "A task with no estimate",
     unit: "minutes by hand",
@@ -113,10 +120,13 @@ function numberControl({ key, label, unit, stops }, schema, change) {
   };
 }
 
-function configLines(user, { stored_user: stored, user_schema: schema }) {
+const shellWord = (text) => (/^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+function configLines(user, { stored_user: stored, user_schema: schema, summary }) {
   const keys = Object.keys(schema).filter((key) => key !== "preset");
   const lines = keys.filter((key) => user[key] !== schema[key].default).map((key) => `${key} = ${user[key]}`);
   const flags = keys.filter((key) => user[key] !== stored[key]).map((key) => ` --set ${key}=${user[key] ?? "none"}`);
+  flags.push(...summary.without.map((name) => ` --without ${shellWord(name)}`));
   return { toml: ["[user]", ...(lines.length ? lines : ["# the defaults"])].join("\n"), flags: flags.join("") };
 }
 

@@ -3,7 +3,9 @@
 
 const TOTAL = ["prompting", "waiting", "reviewing", "fixing"];
 const MISTAKES = ["reviewing", "fixing"];
+const RANKED = [...TOTAL, "money"];
 
+const costFactor = (user) => user.cost_scale ?? user.wait_scale;
 const meanOf = ({ columns, mean }, weights) => sum(columns.map((column, at) => weights[column] * mean[at]));
 
 function varianceOf({ columns, covariance }, weights) {
@@ -27,8 +29,12 @@ class Evaluator {
     return this.formulas.columns.map(({ part, weight }) => (parts.includes(part) ? weight : 0));
   }
 
-  moments({ names, moments }) {
-    return moments[this.pooled.filter((at) => names.some((name) => this.model.groups[at].includes(name))).join()];
+  moments({ groups, moments }) {
+    return moments[groups.filter((at) => this.pooled.includes(at)).join()];
+  }
+
+  variance(sample, parts) {
+    return varianceOf(this.moments(sample), this.weights(parts));
   }
 
   mean(sample, parts) {
@@ -58,38 +64,63 @@ class Evaluator {
 
   /** A mean with its 95% interval. `exceeds` tests a distance against the standard error, at alpha / divisor. */
   estimate(sample, parts, floor = this.varianceFloor(sample)) {
-    const { tasks, critical } = this.model.task_sets[sample.task_set];
+    const { tasks } = this.model.task_sets[sample.task_set];
+    const critical = this.model.critical[tasks];
     const value = this.mean(sample, parts);
     if (tasks < 2) return { value, tasks, low: null, high: null, exceeds: () => false };
-    const error = Math.sqrt(Math.max(varianceOf(this.moments(sample), this.weights(parts)), floor) / tasks);
+    const error = Math.sqrt(Math.max(this.variance(sample, parts), floor) / tasks);
     const exceeds = (distance, divisor) => distance > TINY && distance >= critical[divisor - 1] * error;
-    return { value, tasks, low: value - critical[0] * error, high: value + critical[0] * error, exceeds };
+    return { value, tasks, error, low: value - critical[0] * error, high: value + critical[0] * error, exceeds };
   }
 
-  isWithin(groups, { names }) {
-    return groups.some((at) => names.every((name) => this.model.groups[at].includes(name)));
+  holds(group, { names }) {
+    return names.every((name) => this.model.groups[group].includes(name));
+  }
+
+  isDeclared(pair) {
+    return pair.groups.some((at) => this.holds(at, pair));
+  }
+
+  isPooled(pair) {
+    return pair.groups.some((at) => this.pooled.includes(at) && this.holds(at, pair));
   }
 
   /** A pooled pair shares its failures, so its variance needs no floor. */
-  gap(pair) {
-    return this.estimate(pair, [...TOTAL, "money"], this.isWithin(this.pooled, pair) ? 0 : this.varianceFloor(pair));
+  gap(pair, parts = RANKED) {
+    return this.estimate(pair, parts, this.isPooled(pair) ? 0 : this.varianceFloor(pair));
   }
 }
 
-/** The places of the declared groups that pass the pooling test, and of those that fail it. */
-function testGroups(model, samples, user) {
+/** The hourly rates at which a pair could tie, as in breakeven.fieller. `inDollars` weighs a dollar as a minute. */
+function tyingRates(inDollars, pair) {
+  const { value: minutes, tasks, error } = inDollars.gap(pair, TOTAL);
+  if (tasks < 2) return null;
+  const usd = inDollars.mean(pair, ["money"]);
+  const usdVariance = inDollars.variance(pair, ["money"]);
+  const covariance = (inDollars.variance(pair, RANKED) - inDollars.variance(pair, TOTAL) - usdVariance) / 2;
+  const scale = inDollars.model.critical[tasks][0] ** 2 / tasks;
+  const a = minutes ** 2 - scale * tasks * error ** 2;
+  const b = 60 * (usd * minutes - scale * covariance);
+  const k = 60 ** 2 * (usd ** 2 - scale * usdVariance);
+  const discriminant = Math.max(b * b - a * k, 0);
+  if (Math.abs(a) < TINY ** 2 || (a < 0 && discriminant === 0)) return { shape: "anything", low: null, high: null };
+  const [low, high] = [-1, 1].map((sign) => (-b + sign * Math.sqrt(discriminant)) / a).sort(ascending);
+  return { shape: a > 0 ? "between" : "outside", low, high };
+}
+
+/** The places of the declared groups that pass the pooling test. */
+function pooledGroups(model, samples, user) {
   const unpooled = new Evaluator(model, user);
   const differs = (pair) => {
     const { value, exceeds } = unpooled.estimate(pair, MISTAKES, 0);
     return exceeds(Math.abs(value), 1);
   };
   const isRefuted = (at) =>
-    samples.solved_differs[at] || samples.pairs.some((pair) => unpooled.isWithin([at], pair) && differs(pair));
-  const places = [...model.groups.keys()];
-  return { pooled: places.filter((at) => !isRefuted(at)), refuted: places.filter(isRefuted) };
+    samples.solved_differs[at] || samples.pairs.some((pair) => unpooled.holds(at, pair) && differs(pair));
+  return [...model.groups.keys()].filter((at) => !isRefuted(at));
 }
 
-/** Holm's method: reject all that are significant at alpha over the number still standing, until none is. */
+/** Holm's method: reject all that are significant at alpha over the number still standing, until none is. Returns the rest. */
 function holm(items, isSignificant) {
   let standing = items;
   let before;
@@ -97,37 +128,51 @@ function holm(items, isSignificant) {
     before = standing.length;
     standing = standing.filter((item) => !isSignificant(item, before));
   } while (standing.length < before);
-  const kept = new Set(standing);
-  return items.map((item) => !kept.has(item));
+  return new Set(standing);
 }
 
 const direction = (difference) => (difference < 0 ? "better" : "worse");
 
-function testedVerdicts(model, samples, user, { pooled, refuted }) {
+/** Each pair's gap, with its two tests at alpha / divisor. */
+function gapsOf(model, samples, user, pooled) {
   const evaluator = new Evaluator(model, user, pooled);
-  const gaps = samples.pairs.map((pair) => ({
-    ...evaluator.gap(pair),
-    tests: evaluator.isWithin([...pooled, ...refuted], pair) ? 2 : 1,
-  }));
-  const different = holm(gaps, (gap, standing) => gap.exceeds(Math.abs(gap.value), gap.tests * standing));
-  const equivalent = holm(gaps, (gap, standing) =>
-    gap.exceeds((user.margin_minutes ?? 0) - Math.abs(gap.value), standing),
-  );
-  return gaps.map((gap, at) => {
-    if (gap.tasks < model.min_tasks) return "unclear";
-    if (equivalent[at]) return "equivalent";
-    return different[at] ? direction(gap.value) : "unclear";
+  return samples.pairs.map((pair) => {
+    const { value, tasks, error, exceeds } = evaluator.gap(pair);
+    const size = Math.abs(value);
+    const tests = evaluator.isDeclared(pair) ? 2 : 1;
+    const troubles = pair.names.flatMap((name) => model.troubles[name]);
+    return {
+      value,
+      tasks,
+      troubles: [...new Set(troubles)].filter((kind) => kind !== "unpriced" || user.hourly_rate_usd).sort(),
+      isDifferent: (divisor) => exceeds(size, tests * divisor),
+      isEquivalent: (divisor) => (size <= TINY && error <= TINY) || exceeds((user.margin_minutes ?? 0) - size, divisor),
+    };
   });
 }
 
-/** A verdict stands only if it would also hold with errors counted as failures. */
-function verdicts(model, user, groups) {
-  const found = testedVerdicts(model, model.measured, user, groups);
-  if (!model.errors_as_failures) return found;
-  const { pooled, refuted } = testGroups(model, model.errors_as_failures, user);
-  const harshGroups = { pooled: pooled.filter((at) => groups.pooled.includes(at)), refuted };
-  const harsh = testedVerdicts(model, model.errors_as_failures, user, harshGroups);
-  return found.map((verdict, at) => (verdict === harsh[at] ? verdict : "unclear"));
+/** As in significance.py. A verdict stands only if it would also hold with errors counted as failures. */
+function verdicts(model, user, pooled) {
+  const gaps = gapsOf(model, model.measured, user, pooled);
+  const withErrors = model.errors_as_failures;
+  const stillPooled = withErrors && pooledGroups(model, withErrors, user).filter((at) => pooled.includes(at));
+  const harsh = withErrors ? gapsOf(model, withErrors, user, stillPooled) : gaps;
+  const families = {};
+  for (const { troubles } of gaps) {
+    if (troubles.join() in families) continue;
+    const family = gaps.filter((gap) => gap.troubles.every((kind) => troubles.includes(kind)));
+    families[troubles.join()] = {
+      notDifferent: holm(family, (gap, standing) => gap.isDifferent(standing)),
+      notEquivalent: holm(family, (gap, standing) => gap.isEquivalent(standing)),
+    };
+  }
+  return gaps.map((gap, at) => {
+    const { notDifferent, notEquivalent } = families[gap.troubles.join()];
+    if (gap.tasks < model.min_tasks) return "unclear";
+    if (!notEquivalent.has(gap)) return harsh[at].isEquivalent(notEquivalent.size + 1) ? "equivalent" : "unclear";
+    if (notDifferent.has(gap) || !harsh[at].isDifferent(notDifferent.size + 1)) return "unclear";
+    return direction(gap.value) === direction(harsh[at].value) ? direction(gap.value) : "unclear";
+  });
 }
 
 /** The numbers of a what-if are given, so they have no sampling error. */

@@ -41,6 +41,15 @@ function dollars(value) {
   return `$${grouped(value, value > 0 && value < 0.01 ? 4 : value > 0 && value < 1 ? 3 : 2)}`;
 }
 
+/** A confidence set of hourly rates in words, as verdict.plausible writes it. */
+function plausibleRates(rates) {
+  if (!rates) return "";
+  const [low, high] = [rates.low, rates.high].map((end) => Math.max(end ?? 0, 0));
+  if (rates.shape === "between") return ` (95% interval $${figure(low)} to $${figure(high)})`;
+  if (rates.shape === "anything" || !high) return " (any rate is plausible)";
+  return ` (95% interval ${low ? `up to $${figure(low)}, or ` : ""}$${figure(high)} and above)`;
+}
+
 /** Control characters are spelt out, so that none can reorder the text around it. */
 const printable = (text) =>
   // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose

@@ -8,8 +8,10 @@ const leadersAreEquivalent = ({ leaders: [first, ...others], comparisons }) =>
 
 /** Of the rivals that are cheaper than the first in rank, the one against which its price is hardest to justify. */
 function priceOfTheLead(summary) {
-  const first = summary.configs[0].name;
-  const trades = summary.comparisons.filter((pair) => pair.dearer === first);
+  const [first] = summary.leaders;
+  const trades = summary.comparisons.filter(
+    (pair) => pair.dearer === first && !pair.money_minutes && configNamed(summary, otherSide(pair, first)).rank,
+  );
   const pair = least(trades, (trade) => -trade.worth_it_above_usd_per_hour);
   if (!pair || countsMoney(summary)) return null;
   return {
@@ -17,6 +19,7 @@ function priceOfTheLead(summary) {
     other: otherSide(pair, first),
     cost: dollars(Math.abs(pair.delta_cost_usd)),
     rate: figure(pair.worth_it_above_usd_per_hour),
+    interval: plausibleRates(pair.worth_it_interval),
   };
 }
 
@@ -31,23 +34,27 @@ function headline(summary) {
       restsOnPooling(summary) && "its quality is equal",
       trade && `your hour is worth over $${trade.rate}`,
     ].filter(Boolean);
-    return `Use ${first.name}${conditions.length ? `, if ${listed(conditions)}` : ""}`;
+    return `Use ${summary.winner}${conditions.length ? `, if ${listed(conditions)}` : ""}`;
   }
+  const [leader, rival] = summary.leaders;
+  if (!rival) return `No clear winner: ${leader} loses to an incomplete configuration`;
   if (leadersAreEquivalent(summary)) return `Either will do: ${listed(summary.leaders)}`;
-  return `No clear winner: ${first.name} is ahead, but that could be chance`;
+  const pair = between(summary.comparisons, leader, rival);
+  if (Math.abs(pair.delta_minutes) <= TINY) return `No clear winner: ${leader} and ${rival} tie`;
+  return `No clear winner: ${pair.delta_minutes < 0 ? pair.config : pair.against} is ahead, but that could be chance`;
 }
 
 function priceLine(summary) {
   const trade = priceOfTheLead(summary);
   return (
     trade &&
-    `Money is not counted: ${trade.first} costs ${trade.cost} a task more than ${trade.other}, which at these means pays above $${trade.rate} an hour.`
+    `Money is not counted: ${trade.first} costs ${trade.cost} a task more than ${trade.other}, which at these means pays above $${trade.rate} an hour${trade.interval}.`
   );
 }
 
 function tiles({ summary, hand_range: range }) {
   const ranked = summary.configs.filter((config) => config.rank);
-  const [first] = ranked;
+  const first = configNamed(summary, summary.leaders[0]);
   if (!first) return [];
   const tile = (title, value, unit, note) =>
     el("div.tile", {}, el("dt", {}, title), el("dd", {}, el("b", {}, value), ` ${unit}`), el("dd.soft", {}, note));
@@ -96,7 +103,8 @@ function rankingTable(summary) {
     );
   const rows = summary.configs.map((config) => {
     const name = [config.name, config.simulated && el("span.soft", {}, " (simulated)")];
-    if (!config.rank) return ["", name, "not ranked", "", "", "", "", "", ""];
+    const unranked = config.tasks ? `incomplete: ${count(config.tasks, "task")}` : "not ranked";
+    if (!config.rank) return ["", name, unranked, "", "", "", "", "", ""];
     return [
       config.rank,
       name,

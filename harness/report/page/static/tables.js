@@ -7,16 +7,18 @@ function pairLabel(summary, pair) {
 }
 
 function comparisonsTable(summary) {
-  const withMoney = countsMoney(summary);
+  const withMoney = countsMoney(summary) || summary.comparisons.some((pair) => pair.money_minutes);
+  const tasksDiffer = summary.comparisons.some((pair) => pair.tasks !== summary.tasks);
   const rows = summary.comparisons.map((pair) => [
     pairLabel(summary, pair),
+    tasksDiffer ? String(pair.tasks) : "",
     signed(pair.delta_minutes, 2),
     span(pair.low, pair.high, 2, signed),
     signed(pair.waiting.value, 2),
     signed(pair.mistakes.value, 2),
-    withMoney ? signed(pair.delta_minutes - pair.waiting.value - pair.mistakes.value, 2).replace("-0.00", "+0.00") : "",
+    withMoney ? signed(pair.money_minutes, 2).replace("-0.00", "+0.00") : "",
     pair.verdict + (pair.pooled ? "*" : ""),
-    pair.dearer ? `$${figure(pair.worth_it_above_usd_per_hour)} an hour` : "",
+    pair.dearer ? `$${figure(pair.worth_it_above_usd_per_hour)} an hour${plausibleRates(pair.worth_it_interval)}` : "",
   ]);
   const notes = summary.comparisons
     .filter((pair) => pair.unpooled)
@@ -29,8 +31,18 @@ function comparisonsTable(summary) {
       "Where the quicker of a pair costs more, its price pays if your hour is worth more than the last column. That is at the means, however unclear the verdict.",
     );
   }
-  const header = ["Pair", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict", "Price pays above"];
-  return { title: "Differences for one task; below zero favours the first", header, rows, notes, words: [0, 6] };
+  const header = [
+    "Pair",
+    "Tasks",
+    "Minutes",
+    "95% interval",
+    "Waiting",
+    "Mistakes",
+    "Money",
+    "Verdict",
+    "Price pays above",
+  ];
+  return { title: "Differences for one task; below zero favours the first", header, rows, notes, words: [0, 7, 8] };
 }
 
 const LONG_TABLE = 10;
