@@ -30,6 +30,8 @@ def test_a_merge_keeps_what_its_report_leaves_out(cli):
 
 def test_a_wrong_name_or_every_name_is_refused_before_anything_is_written(cli):
     runs = store("one", RUN), store("two", RUN)
-    cli("report", *runs, "--out", "both", "--without", "d", exit_code=2)
-    cli("report", *runs, "--out", "both", *(f"--without={name}" for name in "abc"), exit_code=2)
+    wrong = cli("report", *runs, "--out", "both", "--without", "d", exit_code=2)
+    every = cli("report", *runs, "--out", "both", *(f"--without={name}" for name in "abc"), exit_code=2)
+    assert "no such configuration" in wrong.stderr
+    assert "nothing to rank" in every.stderr
     assert not Path("both").exists()
