@@ -1,14 +1,17 @@
 """Handling for text that came from a model, a server or a task, and so may be anything."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
 
 MAX_JSON_DEPTH = 32
-MIN_SECRET_CHARS = 8  # shorter keys are placeholders such as "ollama", and masking them would garble ordinary words
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_LINE_BREAK = re.compile("[\n\u2028\u2029]")  # the others are control characters
+# GitHub Actions obeys a line that starts with ::, after any spaces. Its older ##[, Azure's ##vso[ and TeamCity's
+# ##teamcity[ are obeyed anywhere in a line.
+_LOG_COMMAND = re.compile(r"^((?:[^\S\n]|\x1b\[[\d;]*m)*:)(?=:)|(##[A-Za-z]*)(?=\[)", re.MULTILINE)
 
 
 def well_formed(text: str) -> str:
@@ -19,6 +22,16 @@ def well_formed(text: str) -> str:
 def printable(text: str) -> str:
     """Spell out control characters, so that they cannot steer a terminal or break a document."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """For the terminal: a single printable line, which no CI system takes for a command."""
+    return without_log_commands(_LINE_BREAK.sub(lambda match: ascii(match[0])[1:-1], printable(text)))
+
+
+def without_log_commands(text: str) -> str:
+    """Put a backslash inside whatever would start a command in a CI log."""
+    return _LOG_COMMAND.sub(lambda match: match[0] + "\\", text)
 
 
 def clip(text: str, limit: int) -> str:
@@ -34,22 +47,20 @@ def excerpt(text: str, limit: int = 300) -> str:
     return line if len(line) <= limit else line[:limit] + "..."
 
 
-def redact(text: str, secrets: Iterable[str]) -> str:
-    for secret in secrets:
-        if len(secret) >= MIN_SECRET_CHARS:
-            text = text.replace(secret, "[redacted]")
-    return text
-
-
 def parse_json(text: str) -> Any:
     """Strict JSON that can safely be walked and sent on. Raises ValueError with the reason."""
     value = orjson.loads(text)
+    check_depth(value, MAX_JSON_DEPTH)
+    return value
+
+
+def check_depth(value: Any, limit: int) -> None:
     level = [value]
-    for _ in range(MAX_JSON_DEPTH):
+    for _ in range(limit):
         nests = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
         if not (level := [child for nest in nests for child in nest]):
-            return value
-    raise ValueError(f"nested more than {MAX_JSON_DEPTH} levels deep")
+            return
+    raise ValueError(f"nested more than {limit} levels deep")
 
 
 def lines_of(text: str) -> Iterator[str]:

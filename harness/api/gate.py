@@ -9,6 +9,7 @@ from typing import Any
 from harness.analysis import Summary, rank
 from harness.analysis.gate import GateResult, check_gate
 from harness.api.ranking import tabulate_runs
+from harness.api.sharing import SharedRun
 from harness.config import load_config
 from harness.errors import UsageError, suggest
 from harness.report.gate import write_gate
@@ -24,12 +25,12 @@ def gate_run(
     out: Path,
 ) -> tuple[GateResult, Summary]:
     """[gate] and [user] come from `config`, or else from the run. The two sets of values replace their keys."""
-    run = open_run(folder)
+    run = SharedRun.of(open_run(folder))  # the gate's files go into comments, and replace those of a shared run
     settings = load_config(config) if config else run.config
     user = settings.user.with_values(user_values, "--set")
     gate = settings.gate.with_values(gate_values, "The gate's flags")
     gate = gate.model_copy(update={"margin_minutes": gate.margin_minutes or user.margin_minutes})
-    earlier = tabulate_runs([open_run(baseline)]) if baseline else None
+    earlier = tabulate_runs([SharedRun.of(open_run(baseline))]) if baseline else None
     episodes = tabulate_runs([run])
     if unknown := [name for name in gate.names if name not in episodes.names]:
         raise UsageError(f"{folder}: has no configuration `{unknown[0]}`. {suggest(unknown[0], episodes.names)}")

@@ -6,14 +6,15 @@ from pathlib import Path
 from harness.analysis import Summary
 from harness.api.history import digest_of
 from harness.api.ranking import check_without, rank_runs, tabulate_runs
+from harness.api.sharing import SharedRun
 from harness.importers import ImportOptions, import_results
 from harness.report import write_reports
-from harness.store import new_folder, open_run
+from harness.store import Run, new_folder, open_run
 from harness.store.merge import distinct, write_merged
 
 
 def report_new_run(folder: Path, transcripts: bool) -> Summary:
-    run = open_run(folder)
+    run = _open(folder, transcripts)
     ranking = rank_runs([run])
     if not run.info.imported_from:
         digest_of(run, ranking.episodes)  # saves `history` from reading the episodes again
@@ -25,7 +26,7 @@ def report_stored_runs(
     folders: Sequence[Path], out: Path | None, user: Mapping[str, str], transcripts: bool, without: Sequence[str] = ()
 ) -> tuple[Summary, Path]:
     """Returns the summary, and the folder that the reports went to. Several runs are merged there into one."""
-    runs = distinct([open_run(folder) for folder in folders])
+    runs = distinct([_open(folder, transcripts) for folder in folders])
     first = runs[0]
     first.config.user.with_values(user, "--set")  # a mistyped key is refused before anything is written
     if without:
@@ -37,6 +38,11 @@ def report_stored_runs(
     ranking = rank_runs(runs, user, without=without)
     write_reports(ranking, out, runs, transcripts)
     return ranking.summary, out
+
+
+def _open(folder: Path, transcripts: bool) -> Run:
+    run = open_run(folder)
+    return run if transcripts else SharedRun.of(run)
 
 
 def import_and_report(sources: Sequence[Path], out: Path, options: ImportOptions) -> Summary:

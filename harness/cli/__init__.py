@@ -4,6 +4,9 @@ import atexit
 import gc
 import signal
 import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -20,7 +23,7 @@ from harness.cli.speed import speed
 from harness.cli.tasks import tasks
 from harness.cli.whatif import whatif
 from harness.errors import BreakevenError, Exit
-from harness.text import printable
+from harness.text import excerpt, one_line
 
 
 class _Group(click.Group):
@@ -31,10 +34,24 @@ class _Group(click.Group):
             _leave(f"Error: {error}", error.exit_code)
         except KeyboardInterrupt:
             _leave("Interrupted.", Exit.INTERRUPTED)
+        except (SystemExit, click.ClickException, click.exceptions.Exit):
+            raise
+        except BaseException as error:  # Python would exit with 1, which from `gate` means "clearly worse"
+            _leave(f"Error: {_unexpected(error)}", Exit.INCOMPLETE)
+
+
+def _unexpected(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return (
+        f"breakeven stopped on an unexpected {type(error).__name__} at {Path(frame.filename).name}:{frame.lineno} "
+        f"({excerpt(str(error))}). Finished episodes are kept. If the files that it read are sound, report this bug."
+    )
 
 
 def _leave(message: str, code: Exit) -> NoReturn:
-    click.echo(printable(message), err=True)
+    with suppress(OSError):  # the exit code matters even if nobody reads the message
+        for line in message.split("\n"):
+            click.echo(one_line(line), err=True)
     sys.exit(code)
 
 

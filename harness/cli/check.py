@@ -9,7 +9,7 @@ import click
 from harness.cli.options import config_argument, selected_config, selection_options
 from harness.errors import Exit
 from harness.formatting import UNKNOWN, count, labelled
-from harness.text import printable
+from harness.text import one_line
 
 if TYPE_CHECKING:
     from harness.runner.preflight import Checked, Probe
@@ -32,7 +32,7 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
     )
     for probe in checked.probes:
         if trouble := probe.error or probe.problem:
-            click.echo(printable(f"{probe.name}: {trouble}"))
+            click.echo(one_line(f"{probe.name}: {trouble}"))
     click.echo(f"Sandbox: {checked.sandbox}")
     click.echo(_estimate(checked, settings.run.budget_usd))
     if any(probe.error for probe in checked.probes):

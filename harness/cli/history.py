@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from harness.cli.options import out_option, parse_settings, settings_option
-from harness.text import printable
+from harness.text import one_line
 
 
 @click.command()
@@ -19,4 +19,4 @@ def history(folder: Path, out: Path | None, settings: tuple[str, ...]) -> None:
 
     out = out or folder
     print_history(report_history(folder, parse_settings(settings), out))
-    click.echo(printable(f"History: {out / 'history.html'}"))
+    click.echo(one_line(f"History: {out / 'history.html'}"))

@@ -6,7 +6,7 @@ import click
 
 from harness.cli.options import TEMPLATES, config_argument
 from harness.errors import UsageError
-from harness.text import printable
+from harness.text import one_line
 
 
 @click.command()
@@ -20,4 +20,4 @@ def init(config: Path) -> None:
         raise UsageError(f"{config}: already exists, and was left as it is. Give `init` another file name.") from None
     except OSError as error:
         raise UsageError(f"{config}: cannot be written ({error.strerror}). Choose another folder.") from None
-    click.echo(printable(f"Wrote {config}. It runs as it is, on simulated endpoints; put your own under [configs]."))
+    click.echo(one_line(f"Wrote {config}. It runs as it is, on simulated endpoints; put your own under [configs]."))

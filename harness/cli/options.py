@@ -20,7 +20,7 @@ transcripts_option = click.option(
     "transcripts",
     flag_value=False,
     default=True,
-    help="Leave code, prompts and the models' text out of report.html, for sharing.",
+    help="Leave code, prompts and the text of models and errors out of the reports, for sharing.",
 )
 _SELECTORS = {
     ("--task", "name"): "Only tasks with this name; * matches anything.",

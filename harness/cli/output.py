@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from harness.errors import Exit
-from harness.text import printable
+from harness.text import one_line
 
 if TYPE_CHECKING:
     from harness.analysis import Summary
@@ -18,7 +18,7 @@ def show(summary: "Summary", out: Path | None) -> None:
 
     print_summary(summary)
     if out:
-        click.echo(printable(f"Report: {out / 'report.html'}"))
+        click.echo(one_line(f"Report: {out / 'report.html'}"))
 
 
 def exit_code(summary: "Summary") -> Exit:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from harness.records import Episode
 from harness.runner import Progress
-from harness.text import printable
+from harness.text import one_line
 
 LINE_SECONDS = 20
 
@@ -54,7 +54,7 @@ class Display(Progress):
             )
 
     def notice(self, text: str) -> None:
-        self._console.print(Text(printable(text)), soft_wrap=True)
+        self._console.print(Text(one_line(text)), soft_wrap=True)
 
     def end(self) -> None:
         if self._console.is_terminal:

@@ -7,7 +7,7 @@ import click
 
 from harness.cli.options import config_argument, out_option
 from harness.errors import Exit
-from harness.text import printable
+from harness.text import one_line
 
 
 class _Numbers(click.ParamType[list[int]]):
@@ -43,7 +43,7 @@ def speed(
 
     def show(summary: SpeedSummary) -> None:
         print_speed(summary)
-        click.echo(printable(f"TTFT is in seconds. Chart: {folder / 'speed.html'}"))
+        click.echo(one_line(f"TTFT is in seconds. Chart: {folder / 'speed.html'}"))
 
     plan = SpeedPlan(concurrency, prompt_tokens, output_tokens, requests)
     summary = measure_and_report_speed(load_config(config), plan, folder, Display(), show)

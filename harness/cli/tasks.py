@@ -12,7 +12,7 @@ import click
 from harness.cli.options import TEMPLATES, out_option, selection_from, selection_options
 from harness.errors import Exit, UsageError
 from harness.formatting import count
-from harness.text import printable
+from harness.text import one_line
 
 if TYPE_CHECKING:
     from harness.taskgen import Attempt
@@ -61,7 +61,7 @@ def list_tasks(sources: tuple[str, ...], **flags: tuple[str, ...]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<<>><", widths, strict=True))
-        click.echo(printable("  ".join(cells).rstrip()))
+        click.echo(one_line("  ".join(cells).rstrip()))
 
 
 @tasks.command()
@@ -76,7 +76,7 @@ def new(folder: Path) -> None:
         raise UsageError(f"{folder}: already exists, and was left as it is. Choose another name.") from None
     except OSError as error:
         raise UsageError(f"{folder}: cannot be written ({error.strerror}). Choose another folder.") from None
-    click.echo(printable(f"Wrote {folder}. Edit it, then run: breakeven tasks verify {folder}"))
+    click.echo(one_line(f"Wrote {folder}. Edit it, then run: breakeven tasks verify {folder}"))
 
 
 @tasks.command()
@@ -103,7 +103,7 @@ def verify(
                 f"ok      {task.name}: {count(len(check.expected.tests), 'test')} in {check.seconds:.1f} s; "
                 f"{runs} runs agree; wrong fixes rejected: {len(task.wrong_fixes)}"
             )
-        click.echo(printable(line))
+        click.echo(one_line(line))
     click.echo(f"{verified} of {count(verified + failed, 'task')} verified (sandbox: {verification.sandbox_name}).")
     sys.exit(Exit.FAILED if failed else Exit.DONE)
 
@@ -166,8 +166,9 @@ def _print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:
             line = f"skipped  {attempt.source}: {attempt.reason}"
             if attempt.detail:
                 line += f" ({attempt.detail})"
-        click.echo(printable(line))
-    click.echo(printable(f"\nWrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
+        click.echo(one_line(line))
+    click.echo()
+    click.echo(one_line(f"Wrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
     for reason, number in reasons.most_common():
         click.echo(f"{number:>7,}  {reason}")
     if thin:

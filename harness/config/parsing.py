@@ -9,9 +9,24 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from harness.errors import UsageError, suggest
+from harness.text import excerpt
 
 MAX_FILE_BYTES = 1_000_000
+MAX_KEY_PARTS = 32
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# An unclosed string matches too, so that the search never goes back.
+_STRING_OR_COMMENT = re.compile(
+    "|".join(
+        (
+            r'"""(?:[^\\"]|\\.|"(?!""))*+"{0,5}',
+            r"'''(?:[^']|'(?!''))*+'{0,5}",
+            r'"(?:[^\\"\n]|\\.)*+"?',
+            r"'[^'\n]*+'?",
+            r"#[^\n]*+",
+        )
+    ),
+    re.DOTALL,
+)
 
 Model = TypeVar("Model", bound=BaseModel)
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -100,11 +115,22 @@ def decode(data: bytes, path: Path, limit: int, encodings: Sequence[str] = UNICO
 
 def read_toml(path: Path, model: type[Model]) -> Model:
     text = read_text(path)
+    _check_key_depth(text, path)
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML: {error}. {_toml_hint(text, str(error))}") from None
     return validate(model, table, str(path))
+
+
+def _check_key_depth(text: str, path: Path) -> None:
+    """tomllib takes time and memory by the square of a dotted key's parts."""
+    bare = _STRING_OR_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text)
+    for number, line in enumerate(bare.split("\n"), 1):
+        if any(key.count(".") >= MAX_KEY_PARTS for key in re.split("[=,]", line)):
+            raise UsageError(
+                f"{path}: line {number} has a key of more than {MAX_KEY_PARTS} dotted parts. Is this the right file?"
+            )
 
 
 def _toml_hint(text: str, error: str) -> str:
@@ -129,8 +155,8 @@ def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model
     try:
         return model.model_validate(table)
     except ValidationError as error:
-        problems = [_describe(problem) for problem in error.errors()]
-        raise UsageError("\n".join(f"{source}: {problem}" for problem in problems[:10])) from None
+        problems = [excerpt(_describe(problem), 2000) for problem in error.errors()[:10]]
+        raise UsageError("\n".join(f"{source}: {problem}" for problem in problems)) from None
 
 
 def _describe(problem: Mapping[str, Any]) -> str:
@@ -141,5 +167,8 @@ def _describe(problem: Mapping[str, Any]) -> str:
         return f"in `{where}`: {problem['ctx']['error']}" if where else str(problem["ctx"]["error"])
     if problem["type"] in ("model_type", "dict_type"):
         return f"`{where}` should be a table, written [{where}] or {{ key = value }}."
-    given = f", not {problem['input']!r}" if isinstance(problem["input"], int | float) else ""
+    value = problem["input"]
+    # Python refuses to print an integer of thousands of digits.
+    is_short_number = isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**30)
+    given = f", not {value!r}" if is_short_number else ""
     return f"`{where}` {re.sub('^(Input|String|List|Dictionary) ', '', problem['msg'])}{given}."

@@ -5,17 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-import orjson
-
 from harness.config import EndpointConfig
 from harness.endpoints.errors import EndpointError
-from harness.endpoints.protocols.parser import Parser, as_object
+from harness.endpoints.masking import Masker
+from harness.endpoints.protocols.parser import Parser
 from harness.endpoints.reply import Call, Reply, Stop
 from harness.endpoints.timing.loop_monitor import LoopMonitor
 from harness.endpoints.timing.receive import StampedStream
 from harness.pricing import PriceList
 from harness.records import SIMULATED_MODEL, FailedAttempt, Turn
-from harness.text import excerpt, redact, well_formed
+from harness.text import excerpt, well_formed
 
 _NAMED_BY_SERVER = ("model", "provider", "request_id", "served_tier", "stop_reason")
 
@@ -33,12 +32,10 @@ class Recorder:
     def __init__(self, config: EndpointConfig, secrets: Mapping[str, str], monitor: LoopMonitor) -> None:
         self.prices = PriceList(config)
         self._config, self._monitor = config, monitor
-        # A header may hold "Bearer KEY", and a server may echo KEY alone.
-        parts = {part for value in secrets.values() for part in (value, value.split()[-1])}
-        self._secrets = sorted(parts, key=len, reverse=True)
+        self._masker = Masker(secrets.values())
 
     def hide_secrets(self, text: str) -> str:
-        return redact(text, self._secrets)
+        return self._masker.mask(text)
 
     def safe_message(self, error: EndpointError) -> str:
         # Keys are masked before the text is shortened, or half of one could survive.
@@ -91,21 +88,12 @@ class Recorder:
         reply.rejection = self.hide_secrets(reply.rejection)
         for call in reply.calls:
             call.name = self.hide_secrets(call.name)
-            call.arguments = self._safe_arguments(call.arguments)
+            call.arguments = self.hide_secrets(call.arguments)
 
     def _mask_turn(self, turn: Turn) -> None:
         for field in _NAMED_BY_SERVER:
             if value := getattr(turn, field):
                 setattr(turn, field, self._safe_name(value))
-
-    def _safe_arguments(self, arguments: str) -> str:
-        arguments = self.hide_secrets(arguments)
-        if self._secrets and "\\" in arguments and (parsed := as_object(arguments)):
-            unescaped = orjson.dumps(parsed).decode()  # JSON escapes can disguise a key
-            hidden = self.hide_secrets(unescaped)
-            if hidden != unescaped:
-                return hidden
-        return arguments
 
     def _safe_name(self, name: str) -> str:
         return well_formed(self.hide_secrets(name))[:200]

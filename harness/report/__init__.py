@@ -14,7 +14,10 @@ __all__ = ["print_summary", "write_reports"]
 
 
 def write_reports(ranking: Ranking, folder: Path, runs: Sequence[Run] = (), transcripts: bool = True) -> None:
-    """With the `runs` that were ranked, the page also shows their episodes."""
+    """With the `runs` that were ranked, the page also shows their episodes.
+
+    To keep all text out, rank and pass runs that were opened for sharing: `transcripts=False` drops only transcripts.
+    """
     summary = ranking.summary
     write_whole(folder / "summary.json", summary.model_dump_json(indent=2) + "\n")
     write_whole(folder / "summary.md", render_markdown(summary))

@@ -173,7 +173,7 @@ def _read_expected(path: Path) -> frozenset[str] | None:
         return None
     try:
         tests = json.loads(read_text(path, limit=50_000_000))
-    except ValueError:
+    except (ValueError, RecursionError):
         tests = None
     if not (tests and isinstance(tests, list) and all(isinstance(test, str) for test in tests)):
         raise UsageError(f"{path}: should be a JSON list of test ids. Mend it, or delete it to expect every test.")

@@ -13,6 +13,7 @@ def escape(text: str) -> str:
     line = re.sub(r"[\\`*_\[\]|~$!#]", r"\\\g<0>", " ".join(printable(text).split()))
     line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     line = re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", line)
+    line = re.sub(r"^::", r":\\:", line)  # a job may print the file into its log
     return re.sub(r"@|:(?=//)|(?<=www)\.", r"\g<0>&#8203;", line)
 
 

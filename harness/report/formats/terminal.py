@@ -1,5 +1,10 @@
 """The summary on standard output."""
 
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
 from rich import box
 from rich.console import Console
 from rich.table import Table as RichTable
@@ -8,18 +13,37 @@ from rich.text import Text
 from harness.analysis import Summary
 from harness.report.tables import Table, results
 from harness.report.tables.sections import sections
-from harness.text import printable
+from harness.text import one_line, without_log_commands
+
+
+class _GuardedOutput:
+    """Standard output. Wrapping can bring any part of a text to the start of a line, so finished lines are checked."""
+
+    def write(self, text: str) -> None:
+        # A reader that has gone, such as `head`, must not change the exit code, and Rich would exit with 1.
+        with suppress(BrokenPipeError):
+            sys.stdout.write(without_log_commands(text))
+
+    def flush(self) -> None:
+        try:
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stdout, name)
 
 
 def plain(text: str, style: str = "") -> Text:
-    """Neither markup nor escape codes in the text have any effect."""
-    return Text(printable(text), style=style)
+    """Neither markup, escape codes nor line breaks in the text have any effect."""
+    return Text(one_line(text), style=style)
 
 
 def console() -> Console:
+    output: Any = _GuardedOutput()
+    screen = Console(file=output, highlight=False)
     # A log file has no width, and its lines are better left whole.
-    screen = Console(highlight=False)
-    return screen if screen.is_terminal else Console(highlight=False, width=160)
+    return screen if screen.is_terminal else Console(file=output, highlight=False, width=160)
 
 
 def print_table(screen: Console, table: Table) -> None:
@@ -28,9 +52,9 @@ def print_table(screen: Console, table: Table) -> None:
         # A heading wraps before a figure does.
         width = max(map(len, (*name.split(), *(row[index] for row in table.rows))))
         if index in table.words:
-            grid.add_column(name, overflow="fold")
+            grid.add_column(plain(name), overflow="fold")
         else:
-            grid.add_column(name, justify="right", width=width if screen.is_terminal else None, overflow="fold")
+            grid.add_column(plain(name), justify="right", width=width if screen.is_terminal else None, overflow="fold")
     for row in table.rows:
         grid.add_row(*map(plain, row))
     screen.print(plain(table.title, "bold"))

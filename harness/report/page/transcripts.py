@@ -13,7 +13,6 @@ from harness.records import Episode, Transcript, Turn
 from harness.store import Run
 from harness.store.merge import renumbered
 from harness.text import clip
-from harness.tools import tool_names
 
 MAX_TRANSCRIPTS = 2000
 CLIPS = (4000, 800, 200, 50)
@@ -68,19 +67,17 @@ def _details(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
         **episode.model_dump(include={"end_reason", "error", "tests_passed", "tests_expected", "files_changed"}),
         **episode.model_dump(include={"suspicions"}, exclude_defaults=True),
         "retries": [[attempt.kind, round(attempt.seconds, 2)] for attempt in episode.failed_attempts],
-        "turns": [_turn(turn, with_text=bool(limit)) for turn in episode.turns],
+        "turns": [_turn(turn) for turn in episode.turns],
         "transcript": _clipped(transcript, limit) if transcript and limit else None,
     }
 
 
-def _turn(turn: Turn, with_text: bool) -> dict[str, Any]:
-    """Without text, a fault's reason is left out, as it may quote code. So is a tool name that the model made up."""
-    shown = {"fault", "flags", "detail"} if with_text else {"fault", "flags"}
+def _turn(turn: Turn) -> dict[str, Any]:
     calls = [
         {
-            "name": call.name if with_text or call.name in tool_names() else "other",
+            "name": call.name,
             "seconds": round(call.seconds, 2),
-            **call.model_dump(include=shown, exclude_defaults=True),
+            **call.model_dump(include={"fault", "flags", "detail"}, exclude_defaults=True),
         }
         for call in turn.calls
     ]

@@ -1,0 +1,52 @@
+"""Masking keys in text, also where a server or a model has encoded them."""
+
+import base64
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from html.entities import html5
+
+MIN_SECRET_CHARS = 8  # shorter keys are placeholders such as "ollama", and masking them would garble ordinary words
+
+
+class Masker:
+    def __init__(self, secrets: Iterable[str]) -> None:
+        # A header may hold "Bearer KEY", and a server may echo KEY alone.
+        parts = {part for value in secrets for part in (value, *value.split()[-1:]) if len(part) >= MIN_SECRET_CHARS}
+        self._patterns = [re.compile(_pattern(part)) for part in sorted(parts, key=len, reverse=True)]
+
+    def mask(self, text: str) -> str:
+        for pattern in self._patterns:
+            text = pattern.sub("[redacted]", text)
+        return text
+
+
+def _pattern(secret: str) -> str:
+    forms = ["".join(map(_spellings, secret)), secret.encode().hex(), secret.encode().hex().upper()]
+    for encoded in _in_base64(secret):
+        forms.append("".join(char if char.isalnum() else _spellings(char) for char in encoded))
+    return "|".join(dict.fromkeys(forms))
+
+
+@cache
+def _spellings(char: str) -> str:
+    """A pattern for the character as itself, or escaped for a URL, JSON or HTML, even more than once."""
+    code = ord(char)
+    digits = f"(?i:{code:02x})"
+    entities = [f"#0{{0,4}}{code};", f"#[xX]0{{0,4}}{digits};"]
+    entities += [name for name, value in html5.items() if value == char and name.endswith(";")]
+    forms = [f"%(?:25){{0,3}}{digits}", rf"\\\\{{0,7}}(?:u00|x){digits}", f"&(?:amp;){{0,3}}(?:{'|'.join(entities)})"]
+    if not char.isalnum():
+        forms.append(rf"\\\\{{0,7}}{re.escape(char)}")
+    if char in " +":  # a form's encoding turns one into the other
+        forms += [" ", r"\+"]
+    return f"(?:{'|'.join([*forms, re.escape(char)])})"
+
+
+def _in_base64(secret: str) -> Iterator[str]:
+    """Inside a longer text, a key can start at three places in a group. The edges depend on its neighbours."""
+    for offset in range(3):
+        data = bytes(offset) + secret.encode()
+        start, end = (offset * 8 + 5) // 6, len(data) * 8 // 6
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            yield encode(data).decode()[start:end]
