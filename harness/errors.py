@@ -20,6 +20,10 @@ class BreakevenError(Exception):
 
     exit_code = Exit.INCOMPLETE
 
+    def __str__(self) -> str:
+        """Each argument is one line. A line break inside an argument came from outside, and is printed as `\\n`."""
+        return "\n".join(self.args)
+
 
 class UsageError(BreakevenError):
     """Bad usage, config or input."""

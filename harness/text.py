@@ -29,6 +29,12 @@ def one_line(text: str) -> str:
     return without_log_commands(_LINE_BREAK.sub(lambda match: ascii(match[0])[1:-1], printable(text)))
 
 
+def with_quoted_output(subject: str, problem: str) -> list[str]:
+    """The lines of a problem that ends in a program's output, which is set off by a bar."""
+    first, *output = problem.split("\n")
+    return [f"{subject}: {first}", *(f"  | {line}" for line in output)]
+
+
 def without_log_commands(text: str) -> str:
     """Put a backslash inside whatever would start a command in a CI log."""
     return _LOG_COMMAND.sub(lambda match: match[0] + "\\", text)

@@ -50,11 +50,11 @@ def read_history(folder: Path, user: Mapping[str, str]) -> History:
 
 
 def _run_folders(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:
-    if os.path.exists(folder / "run.json"):
-        yield folder
-    elif depth and os.access(folder, os.R_OK | os.X_OK):
+    if os.path.lexists(folder / "run.json") or not os.access(folder, os.R_OK | os.X_OK):
+        yield folder  # one that cannot be read may be a run, so it is named as left out
+    elif depth:
         for child in sorted(folder.iterdir()):
-            if child.is_dir() and not child.name.startswith("."):
+            if os.path.isdir(child) and not child.name.startswith("."):
                 yield from _run_folders(child, depth - 1)
 
 

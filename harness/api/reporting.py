@@ -16,7 +16,7 @@ from harness.store.merge import distinct, write_merged
 def report_new_run(folder: Path, transcripts: bool) -> Summary:
     run = _open(folder, transcripts)
     ranking = rank_runs([run])
-    if not run.info.imported_from:
+    if transcripts and not run.info.imported_from:  # a shared run may have lost a model's name
         digest_of(run, ranking.episodes)  # saves `history` from reading the episodes again
     write_reports(ranking, folder, [run], transcripts)
     return ranking.summary

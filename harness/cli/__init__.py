@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import sys
 import traceback
@@ -31,13 +32,16 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except BreakevenError as error:
-            _leave(f"Error: {error}", error.exit_code)
+            _leave(error.exit_code, f"Error: {error.args[0]}", *error.args[1:])
         except KeyboardInterrupt:
-            _leave("Interrupted.", Exit.INTERRUPTED)
+            _leave(Exit.INTERRUPTED, "Interrupted.")
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
+            _leave(Exit.INCOMPLETE)
         except (SystemExit, click.ClickException, click.exceptions.Exit):
             raise
         except BaseException as error:  # Python would exit with 1, which from `gate` means "clearly worse"
-            _leave(f"Error: {_unexpected(error)}", Exit.INCOMPLETE)
+            _leave(Exit.INCOMPLETE, f"Error: {_unexpected(error)}")
 
 
 def _unexpected(error: BaseException) -> str:
@@ -48,9 +52,9 @@ def _unexpected(error: BaseException) -> str:
     )
 
 
-def _leave(message: str, code: Exit) -> NoReturn:
+def _leave(code: Exit, *lines: str) -> NoReturn:
     with suppress(OSError):  # the exit code matters even if nobody reads the message
-        for line in message.split("\n"):
+        for line in lines:
             click.echo(one_line(line), err=True)
     sys.exit(code)
 

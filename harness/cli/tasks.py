@@ -12,7 +12,7 @@ import click
 from harness.cli.options import TEMPLATES, out_option, selection_from, selection_options
 from harness.errors import Exit, UsageError
 from harness.formatting import count
-from harness.text import one_line
+from harness.text import one_line, with_quoted_output
 
 if TYPE_CHECKING:
     from harness.taskgen import Attempt
@@ -96,14 +96,15 @@ def verify(
     for task, check in verification.checks:
         if check.problem:
             failed += 1
-            line = f"FAILED  {task.name}: {check.problem}"
+            for line in with_quoted_output(f"FAILED  {task.name}", check.problem):
+                click.echo(one_line(line))
         else:
             verified += 1
             line = (
                 f"ok      {task.name}: {count(len(check.expected.tests), 'test')} in {check.seconds:.1f} s; "
                 f"{runs} runs agree; wrong fixes rejected: {len(task.wrong_fixes)}"
             )
-        click.echo(one_line(line))
+            click.echo(one_line(line))
     click.echo(f"{verified} of {count(verified + failed, 'task')} verified (sandbox: {verification.sandbox_name}).")
     sys.exit(Exit.FAILED if failed else Exit.DONE)
 

@@ -156,7 +156,7 @@ def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model
         return model.model_validate(table)
     except ValidationError as error:
         problems = [excerpt(_describe(problem), 2000) for problem in error.errors()[:10]]
-        raise UsageError("\n".join(f"{source}: {problem}" for problem in problems)) from None
+        raise UsageError(*(f"{source}: {problem}" for problem in problems)) from None
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

@@ -16,6 +16,7 @@ from harness.runner.plan import Slot
 from harness.runner.progress import Progress
 from harness.sandbox import Sandbox
 from harness.suite import Task
+from harness.text import with_quoted_output
 from harness.verify import Expected, check_tasks, sandbox_for_tasks
 
 
@@ -43,7 +44,7 @@ class LocalExecutor:
         self._tasks = {task.name: task for task in tasks}
         for task, task_check in check_tasks([task for task in tasks if task.name not in self.expected], self._sandbox):
             if task_check.problem:
-                raise UsageError(f"{task.folder}: {task_check.problem}")
+                raise UsageError(*with_quoted_output(str(task.folder), task_check.problem))
             self.expected[task.name] = task_check.expected
             progress.advance()
         return self._sandbox.name

@@ -169,7 +169,7 @@ def _lacks(folder: Path, part: str) -> UsageError:
 
 
 def _read_expected(path: Path) -> frozenset[str] | None:
-    if not path.exists():
+    if not os.path.lexists(path):
         return None
     try:
         tests = json.loads(read_text(path, limit=50_000_000))

@@ -22,7 +22,7 @@ def read_drafts(folder: Path) -> Iterator[Draft]:
                     raise ValueError("another exercise has the same name")
                 names.add(name)
                 yield Draft(source, name, _task_files(meta.parent))
-            except (UsageError, OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            except (UsageError, OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 yield Draft(source, name, {}, str(error))
     if not names:
         raise UsageError(f"{folder}: holds no Python exercises. Each is a folder with .meta, .docs and a test file.")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.config import load_config
 from harness.config.parsing import decode
 from harness.errors import UsageError
 from harness.importers.sheets import ENCODINGS
@@ -34,3 +35,18 @@ def test_colour_codes_and_an_end_of_file_mark_do_not_hide_windows_1252():
 def test_another_encoding_is_refused_with_its_line():
     with pytest.raises(UsageError, match="line 2 is not UTF-8 text"):
         decode("Fix it.\nОшибка в сумме.\n".encode("cp1251"), PATH, 100)  # noqa: RUF001
+
+
+@pytest.mark.parametrize("part", ["a.", '"a".', "'=' . "])
+@pytest.mark.parametrize("line", ["{}a = 1", "[{}a]", "[[{}a]]", "x = {{ {}a = 1 }}"])
+def test_a_key_with_thousands_of_dots_is_refused_before_it_is_parsed(cli, tmp_path, line, part):
+    (tmp_path / "breakeven.toml").write_text("# first\n" + line.format(part * 30_000))
+    assert "line 2 has a key of more than 32 dotted parts" in cli("run", exit_code=2).stderr
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_dots_in_strings_and_comments_are_no_key(tmp_path, quote):
+    dots = "a." * 100
+    path = tmp_path / "breakeven.toml"
+    path.write_text(f"# {dots}\n[configs.m]\napi = 'openai-chat'\nmodel = {quote}{dots}{quote}")
+    assert load_config(path).configs["m"].model == dots
