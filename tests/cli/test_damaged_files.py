@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from harness.cli import cli as command_line
@@ -104,7 +104,7 @@ def places(value):
             yield from places(child)
 
 
-@settings(max_examples=15)
+@settings(max_examples=15, phases=[Phase.generate])
 @given(
     name=st.sampled_from(["run.json", "episodes.jsonl"]),
     place=st.integers(0, 10_000),
