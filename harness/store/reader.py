@@ -140,4 +140,7 @@ def open_run(folder: Path) -> Run:
     if newer:
         raise UsageError(f"{path}: has format {table['format']}, and this version reads {FORMAT}. Upgrade breakeven.")
     info = validate(RunInfo, table, str(path))
-    return Run(folder, info, validate(StoredConfig, info.config, str(path)))
+    config = validate(StoredConfig, info.config, str(path))
+    if not (config.configs or config.run.baseline):
+        raise UsageError(f"{path}: names no configuration. Restore it from a copy.")
+    return Run(folder, info, config)

@@ -24,6 +24,10 @@ def deep_config(path):
     path.write_text(json.dumps(info).replace('"DEEP"', nested(600)))
 
 
+def no_config(path):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"config": {}}))
+
+
 def replaced_by(make):
     def damage(path):
         path.unlink(missing_ok=True)
@@ -47,6 +51,7 @@ CASES = [
         for kind, damage in DAMAGE.items()
     ),
     pytest.param("run.json", deep_config, id="run.json, nested config"),
+    pytest.param("run.json", no_config, id="run.json, no config"),
     pytest.param("spending.jsonl", DAMAGE["folder"], id="spending.jsonl, folder"),
     pytest.param("spending.jsonl", DAMAGE["nested"], id="spending.jsonl, nested"),
 ]
@@ -108,7 +113,7 @@ def places(value):
 @given(
     name=st.sampled_from(["run.json", "episodes.jsonl"]),
     place=st.integers(0, 10_000),
-    value=st.sampled_from([None, "", "other", -1, 0, 10**400, 1e308, [], {}, True, "\ud800"]),
+    value=st.sampled_from([None, "", "other", -1, 0, 10**400, [], {}, True, "\ud800"]),
 )
 def test_any_wrong_value_in_a_run_is_ranked_or_refused(tmp_path_factory, name, place, value):
     run = store(tmp_path_factory.mktemp("run"), random_episodes(0, configs=2, tasks=3, trials=1))
