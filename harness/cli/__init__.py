@@ -32,7 +32,8 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except BreakevenError as error:
-            _leave(error.exit_code, f"Error: {error.args[0]}", *error.args[1:])
+            first, *rest = error.args or [type(error).__name__]
+            _leave(error.exit_code, f"Error: {first}", *rest)
         except KeyboardInterrupt:
             _leave(Exit.INTERRUPTED, "Interrupted.")
         except BrokenPipeError:

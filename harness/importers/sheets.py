@@ -153,7 +153,10 @@ def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
             if not isinstance(row, dict):
                 raise UsageError(f"{path}: line {number} is not a JSON object. Write one object on each line.")
             named = {column_of(key): value for key, value in row.items()}
-            yield number, [_cell(named.get(name)) for name in COLUMNS]
+            try:
+                yield number, [_cell(named.get(name)) for name in COLUMNS]
+            except RecursionError:
+                raise UsageError(f"{path}: line {number} is nested too deeply. Give plain values.") from None
 
     column_of = cache(_column)
     return {_column(key) for _, row in islice(objects(), 1000) if isinstance(row, dict) for key in row}, rows()

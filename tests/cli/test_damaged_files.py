@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -92,14 +93,15 @@ def test_a_damaged_list_of_expected_tests_is_refused_by_name(cli, calc, kind):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("rows.jsonl", '{"config": "a", "task": DEEP, "outcome": "solved"}\n'),
-        ("rows.json", '[{"config": "a", "task": "t", "outcome": DEEP}]'),
+        ("rows.jsonl", '{"config": "a", "task": "t", "wait_seconds": DEEP, "outcome": "solved"}\n'),
+        ("rows.json", '[{"config": "a", "task": "t", "wait_seconds": 1, "outcome": DEEP}]'),
         ("result.json", '{"trial_name": "t", "task_name": DEEP}'),
     ],
 )
 def test_a_deeply_nested_import_row_is_refused_by_name(cli, tmp_path, name, text, depth):
     write_files(tmp_path, {name: text.replace("DEEP", nested(depth))})
-    assert name in cli("import", name, "--out", "out", exit_code=2).stderr
+    message = cli("import", name, "--out", "out", exit_code=2).stderr
+    assert re.search(f"{name}: (line 1|the file is not JSON|cannot be read)", message)
 
 
 def places(value):
