@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +13,8 @@ import orjson
 from harness.config import User
 from harness.errors import UsageError, suggest
 from harness.importers.discovery import is_log, read_logs
+from harness.importers.logged import Logged, count_once
+from harness.importers.naming import count_configs, tell_apart
 from harness.importers.row import MAX_CONFIGS, Trial
 from harness.importers.table import read_table
 from harness.records import RunInfo
@@ -37,17 +39,7 @@ def import_results(sources: Sequence[Path], out: Path, options: ImportOptions) -
         raise UsageError(f"{out}: already holds a run, which was left as it is. Choose another --out.")
     if options.names and len(options.names) != len(sources):
         raise UsageError(f"There are {len(sources)} sources and {len(options.names)} names. Give --name once for each.")
-    results: list[Trial] = []
-    for number, source in enumerate(sources):
-        found = read_logs(source) if is_log(source) else read_table(source, options.decimal, options.no_wait)
-        if not found:
-            raise UsageError(f"{source}: holds no results. Check that the run or the export finished.")
-        if options.names:
-            if len({result.config for result in found}) > 1:
-                raise UsageError(f"{source}: holds several configurations, which one --name would mix. Leave it out.")
-            name = well_formed(options.names[number])
-            found = [result._replace(config=name) for result in found]
-        results += found
+    results = read_sources(sources, options)
     names = list(dict.fromkeys(result.config for result in results))
     if len(names) > MAX_CONFIGS:
         raise UsageError(
@@ -63,6 +55,34 @@ def import_results(sources: Sequence[Path], out: Path, options: ImportOptions) -
     )
     with closing(RunWriter(out)) as writer:
         writer.fill(info, _lines(results))
+
+
+def read_sources(sources: Sequence[Path], options: ImportOptions) -> list[Trial]:
+    """Each trial once, under its configuration's name, in the order of the sources."""
+    names: Sequence[str | None] = [well_formed(name) for name in options.names] or [None] * len(sources)
+    distinct = {(source.resolve(), name): source for source, name in zip(sources, names, strict=True)}
+    by_source: dict[int, list[Trial]] = {}
+    logs: list[Logged] = []
+    for number, ((_, name), source) in enumerate(distinct.items()):
+        if is_log(source):
+            found = read_logs(source)
+            _check_source(source, name, count_configs(found))
+            logs += [replace(one if name is None else one.named(name), source=number) for one in found]
+        else:
+            rows = read_table(source, options.decimal, options.no_wait)
+            _check_source(source, name, len({row.config for row in rows}))
+            by_source[number] = rows if name is None else [row._replace(config=name) for row in rows]
+    logs = count_once(logs)
+    for record, trial in zip(logs, [one.trial for one in logs] if options.names else tell_apart(logs), strict=True):
+        by_source.setdefault(record.source, []).append(trial)
+    return [trial for number in sorted(by_source) for trial in by_source[number]]
+
+
+def _check_source(source: Path, name: str | None, configs: int) -> None:
+    if not configs:
+        raise UsageError(f"{source}: holds no results. Check that the run or the export finished.")
+    if name is not None and configs > 1:
+        raise UsageError(f"{source}: holds several configurations, which one --name would mix. Leave it out.")
 
 
 def _lines(results: Iterable[Trial]) -> Iterator[bytes]:

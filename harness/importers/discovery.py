@@ -1,16 +1,19 @@
 """Finding the logs of Harbor, Terminal-Bench and Inspect, and choosing the reader for each."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from harness.config.parsing import read_text
 from harness.errors import UsageError
 from harness.importers import harbor, inspect, terminal_bench
-from harness.importers.row import MAX_SOURCE_BYTES, Trial
+from harness.importers.logged import Logged
+from harness.importers.row import MAX_SOURCE_BYTES
 from harness.text import excerpt, well_formed
 
-_LOG_KEYS = (b'"eval"', b'"results"', b'"trial_name"')
+_LOG_KEYS = (b'"eval"', b'"results"', b'"trial_name"', b'"n_total_trials"')
 
 
 def is_log(source: Path) -> bool:
@@ -21,17 +24,25 @@ def is_log(source: Path) -> bool:
             head = file.read(4096).replace(b"\0", b"")  # as UTF-16 has them
     except OSError:
         return False
-    return source.suffix.lower() == ".json" and any(key in head for key in _LOG_KEYS)
+    is_list = head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"[")
+    return source.suffix.lower() == ".json" and not is_list and any(key in head for key in _LOG_KEYS)
 
 
-def read_logs(source: Path) -> list[Trial]:
-    """A folder may hold each trial twice, in its own file and in the run's. Trials have ids, so each counts once."""
-    files = sorted(path for path in source.rglob("*") if _may_hold_results(path)) if source.is_dir() else [source]
-    found: dict[object, Trial] = {}
-    for path in sorted(files, key=lambda path: len(path.parts)):
+def read_logs(source: Path) -> list[Logged]:
+    """Every record of a trial. A folder may hold several of each, as in the trial's own file and in the run's."""
+    found: list[Logged] = []
+    trial_folders: set[Path] = set()
+    files = sorted(source.rglob("*"), key=lambda path: (len(path.parts), path)) if source.is_dir() else [source]
+    for path in files:
         try:
-            for key, result in _read(path):
-                found.setdefault(key, result._replace(config=well_formed(result.config), task=well_formed(result.task)))
+            # What lies deeper in a trial's folder is the agent's work, whatever it is called.
+            if path != source and not (_may_hold_results(path) and trial_folders.isdisjoint(path.parent.parents)):
+                continue
+            data = _load(path)
+            if isinstance(data, dict):
+                found += map(_well_formed, _read(path, data))
+                if "trial_name" in data:
+                    trial_folders.add(path.parent)
         except UsageError:
             raise
         except Exception as error:  # whatever a damaged archive or an unexpected shape raises
@@ -39,7 +50,7 @@ def read_logs(source: Path) -> list[Trial]:
                 f"{path}: cannot be read as a Harbor, Terminal-Bench or Inspect result "
                 f"({type(error).__name__}: {excerpt(str(error), 100)}). Restore it, or move it away."
             ) from None
-    return list(found.values())
+    return found
 
 
 def _may_hold_results(path: Path) -> bool:
@@ -52,20 +63,25 @@ def _may_hold_results(path: Path) -> bool:
     return b'"eval"' in head and b'"version"' in head
 
 
-def _read(path: Path) -> Iterator[tuple[object, Trial]]:
-    """(id, trial) pairs."""
-    if path.suffix.lower() == ".eval":
-        yield from inspect.read_log(path, inspect.unzip(path))
-        return
-    data = json.loads(read_text(path, MAX_SOURCE_BYTES))
-    if not isinstance(data, dict):
-        return  # some file that an agent left behind
+def _load(path: Path) -> Any:
+    return inspect.unzip(path) if path.suffix.lower() == ".eval" else json.loads(read_text(path, MAX_SOURCE_BYTES))
+
+
+def _read(path: Path, data: dict[str, Any]) -> Iterable[Logged]:
+    folder = path.resolve().parent
     if "eval" in data:
-        yield from inspect.read_log(path, data)
-    elif "task_name" in data and "trial_name" in data:
-        yield data.get("id") or path, harbor.read_trial(data)
-    elif "is_resolved" in data:
-        yield data.get("id") or path, terminal_bench.read_trial(data, path.resolve().parents[2])
-    elif "n_resolved" in data or "resolved_ids" in data or "accuracy" in data:
-        for number, trial in enumerate(data.get("results") or ()):
-            yield trial.get("id") or (path, number), terminal_bench.read_trial(trial, path.resolve().parent)
+        return inspect.read_log(path, data)
+    if "task_name" in data and "trial_name" in data:
+        return [harbor.read_trial(data, folder.parent)]
+    if "trial_results" in data:
+        return [harbor.read_trial(trial, folder) for trial in data["trial_results"]]
+    if "is_resolved" in data:
+        return terminal_bench.read_trials([data], folder.parent.parent, is_own_file=True)
+    if "n_resolved" in data or "resolved_ids" in data or "accuracy" in data:
+        return terminal_bench.read_trials(data.get("results") or [], folder, is_own_file=False)
+    return []
+
+
+def _well_formed(record: Logged) -> Logged:
+    trial = record.trial
+    return replace(record, trial=trial._replace(config=well_formed(trial.config), task=well_formed(trial.task)))

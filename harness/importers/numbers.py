@@ -4,11 +4,10 @@ import re
 from pathlib import Path
 
 from harness.errors import UsageError
+from harness.importers.cells import is_unknown, plain
 from harness.importers.row import MAX_AMOUNT
-from harness.importers.sheets import plain
 from harness.text import excerpt
 
-_UNKNOWN = frozenset({"", "-", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"})
 _CURRENCY_AND_SPACES = re.compile(r"^(us)?\$|(\$|usd)$|[\s'\u2019]")
 _THOUSANDS = {".": ",", ",": "."}
 """For each decimal mark, the mark that groups digits."""
@@ -21,10 +20,13 @@ _NUMBER = {
 }
 
 
-def find_decimal_mark(path: Path, cells: set[str]) -> str | None:
+def find_decimal_mark(path: Path, cells: set[str], separator: str = ",") -> str | None:
     """The mark that some cell can only be read with. None if no cell settles it."""
     if not any("," in cell for cell in cells):
-        return "."
+        # Where the decimal mark is a comma, spreadsheets separate with semicolons or tabs, and 1.200 is 1200.
+        pointed = [cell for cell in cells if "." in cell] if separator in ";\t" else []
+        if not pointed or any(list(_readings(cell)) == ["."] for cell in pointed):
+            return "."
     examples: dict[str, str] = {}
     for cell in sorted(cells):
         marks = list(_readings(cell))
@@ -54,10 +56,6 @@ def read_number(cell: str, column: str, mark: str | None) -> float | None:
     if not values or max(values) >= MAX_AMOUNT:
         raise ValueError(f"`{column}` is {excerpt(cell, 40)!r}. Write a number of 0 or more, with no unit.")
     return values.pop()
-
-
-def is_unknown(cell: str) -> bool:
-    return plain(cell).lower() in _UNKNOWN
 
 
 def _readings(cell: str) -> dict[str, float]:

@@ -35,3 +35,8 @@ def seconds_between(start: str | None, end: str | None) -> float | None:
     if not start or not end:
         return None
     return amount((datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds())
+
+
+def total(parts: list[float | None]) -> float | None:
+    """Unknown unless every part is known."""
+    return None if not parts or None in parts else sum(filter(None, parts), 0.0)

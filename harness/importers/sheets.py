@@ -2,18 +2,18 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import orjson
 
 from harness.config.parsing import UNICODE, decode
 from harness.errors import UsageError, suggest
+from harness.importers.cells import plain
 from harness.importers.row import MAX_SOURCE_BYTES
+from harness.importers.verdicts import is_verdict
 from harness.text import lines_of
 
 COLUMNS = (
@@ -35,11 +35,8 @@ SEPARATORS = ",;\t|"
 ENCODINGS = (*UNICODE, "cp1252")  # Excel saves plain CSV in the Windows code page
 Rows = Iterator[tuple[int, list[str]]]
 """Each row's line number, and its cells in the order of COLUMNS."""
-
-
-def plain(text: str) -> str:
-    """Without full-width letters, no-break spaces and the like, or space at the ends."""
-    return text.strip() if text.isascii() else re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", text)).strip()
+Records = Iterator[tuple[int, int, list[str]]]
+"""Each CSV record's first and last line, and its cells."""
 
 
 def _column(heading: str) -> str:
@@ -47,26 +44,38 @@ def _column(heading: str) -> str:
     return next((name for name in COLUMNS if name.replace("_", "") == squeezed), plain(heading))
 
 
-def open_sheet(path: Path) -> tuple[set[str], Rows]:
-    """The columns that it has, unknown ones too, and its rows."""
+def open_sheet(path: Path) -> tuple[set[str], Rows, str]:
+    """The columns that it has, unknown ones too, its rows, and what separates their cells."""
     text = _text(path)
-    if re.match(r"\s*(\[\s*)?\{", text):
-        return _json_rows(path, text)
+    if _is_json(text):
+        return *_json_rows(path, text), ","
     separator = _separator(_likely_header(text))
-    reader = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
+    records = _records(path, text, separator)
     best: list[str] = []
-    with suppress(csv.Error):
-        for cells in islice(reader, MAX_LINES_ABOVE_HEADER):
-            header = [_column(cell) for cell in cells]
-            if {"config", "task"} <= set(header):
-                return set(header), _csv_rows(path, text, separator, header, reader.line_num)
-            best = max(best, header, key=_count_known)
+    for line, _, cells in islice(records, MAX_LINES_ABOVE_HEADER):
+        header = [_column(cell) for cell in cells]
+        if {"config", "task"} <= set(header):
+            _check_for_swallowed_rows(path, line, cells, header, separator)
+            return set(header), _csv_rows(path, records, separator, header, line), separator
+        best = max(best, header, key=_count_known)
     missing = "task" if "config" in best else "config"
     hint = f" {suggest(missing, best)}" if best and "Did" in suggest(missing, best) else ""
     raise UsageError(
         f"{path}: no header has the column `{missing}`.{hint} "
         "A table needs config, task, wait_seconds, and passed or outcome."
     )
+
+
+def _is_json(text: str) -> bool:
+    """Also below a comment or a title, so that the error is about that line."""
+    if re.match(r"\s*(\[\s*)?\{", text):
+        return True
+    start = re.search(r'^[ \t]*(\[\s*)?\{\s*"', text[:MAX_SNIFFED_CHARS], re.MULTILINE)
+    return bool(start) and _count_known_in(_likely_header(text)) < 2
+
+
+def _count_known_in(line: str) -> int:
+    return _count_known(map(_column, re.split(f"[{SEPARATORS}]", line)))
 
 
 def _count_known(columns: Iterable[str]) -> int:
@@ -76,7 +85,7 @@ def _count_known(columns: Iterable[str]) -> int:
 def _likely_header(text: str) -> str:
     """The line that names the most of our columns. A title above it would mislead the sniffer."""
     lines = text[:MAX_HEADER_CHARS].split("\n")[:MAX_LINES_ABOVE_HEADER]
-    return max(lines, key=lambda line: _count_known(map(_column, re.split(f"[{SEPARATORS}]", line))))
+    return max(lines, key=_count_known_in)
 
 
 def _separator(header: str) -> str:
@@ -100,43 +109,74 @@ def _text(path: Path) -> str:
     return decode(data, path, MAX_SOURCE_BYTES, ENCODINGS)
 
 
-def _csv_rows(path: Path, text: str, separator: str, header: list[str], header_line: int) -> Rows:
+def _records(path: Path, text: str, separator: str) -> Records:
+    """Within a line, stray quotes do no harm. A record of several lines must be quoted properly."""
+
+    def lines() -> Iterator[str]:
+        return chain(lines_of(text), ["\n"])  # so that a quote left open on the last line runs on too
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    again, lines_taken = lines(), 0
+    first = 1
+    try:
+        for cells in reader:
+            last = reader.line_num
+            if last > first:
+                record = islice(again, first - 1 - lines_taken, last - lines_taken)
+                next(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
+                lines_taken = last
+            yield first, last, cells
+            first = last + 1
+    except csv.Error as error:
+        raise UsageError(f"{path}: line {first} cannot be read ({error}). Look for an open quote there.") from None
+
+
+def _check_for_swallowed_rows(path: Path, line: int, cells: list[str], header: list[str], separator: str) -> None:
+    """A stray quote further down closes an open one, and the rows between them become one cell."""
+    inner = (text.split(separator) for cell in cells for text in cell.split("\n")[1:])
+    if any(len(parts) <= len(header) and _has_verdict(parts, header) for parts in inner):
+        raise UsageError(f"{path}: line {line} has an open quote, which takes in the rows below it. Close it.")
+
+
+def _has_verdict(cells: list[str], header: list[str]) -> bool:
+    row = dict(zip(header, cells, strict=False))
+    return "config" in row and "task" in row and any(is_verdict(row.get(name, "")) for name in ("passed", "outcome"))
+
+
+def _csv_rows(path: Path, records: Records, separator: str, header: list[str], header_line: int) -> Rows:
     twice = [name for name in COLUMNS if header.count(name) > 1]
     if twice:
         raise UsageError(f"{path}: line {header_line} has the column `{twice[0]}` twice. Remove one.")
     width = max(index for index, name in enumerate(header) if name) + 1
     places = [header.index(name) if name in header else -1 for name in COLUMNS]
     needed = max(places[:6]) + 1  # a row may stop short of the optional columns
-    reader = csv.reader(islice(lines_of(text), header_line, None), delimiter=separator, skipinitialspace=True)
-    try:
-        for cells in reader:
-            line = header_line + reader.line_num
-            if len(cells) != width or not cells[places[0]] or cells[places[0]].lower() == "config":
-                if _is_filler(cells, header):
-                    continue
-                if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
-                    raise UsageError(
-                        f"{path}: line {line} has {len(cells)} cells, and the header {width}. Put a value that holds "
-                        f"{separator!r} in quotes, and remove any notes or totals."
-                    )
-                cells += [""] * (width - len(cells))
-            cells.append("")  # what a missing column reads, at place -1
-            yield line, [cells[place] for place in places]
-    except csv.Error as error:
-        raise UsageError(
-            f"{path}: line {header_line + reader.line_num} cannot be read ({error}). Look for an open quote."
-        ) from None
+    for line, last_line, cells in records:
+        if last_line > line:
+            _check_for_swallowed_rows(path, line, cells, header, separator)
+        if len(cells) != width or not cells[places[0]] or cells[places[0]].lower() == "config":
+            if _is_filler(cells, header):
+                continue
+            if len(cells) < needed or any(cell.strip() for cell in cells[width:]):
+                raise UsageError(
+                    f"{path}: line {line} has {len(cells)} cells, and the header {width}. Put a value that holds "
+                    f"{separator!r} in quotes, and remove any notes or totals."
+                )
+            cells.extend([""] * (width - len(cells)))
+        cells.append("")  # what a missing column reads, at place -1
+        yield line, [cells[place] for place in places]
 
 
 def _is_filler(cells: list[str], header: list[str]) -> bool:
     """An empty row, a comment, a Markdown rule or fence, or the header again."""
     is_comment = len(cells) < len(header) and bool(cells) and cells[0].startswith("#")
+    if is_comment and re.fullmatch(r"#\d+", cells[0]) and _has_verdict(cells, header):
+        return False  # a row that starts with a number such as #12
     return is_comment or not any(cell.strip(" \t\u00a0-:`") for cell in cells) or list(map(_column, cells)) == header
 
 
 def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
     def objects() -> Iterator[tuple[int, object]]:
-        number = 0
+        number, line = 0, text
         try:
             if text.lstrip().startswith("["):
                 yield from enumerate(orjson.loads(text), 1)
@@ -145,6 +185,8 @@ def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
                 if line.strip():
                     yield number, orjson.loads(line)
         except ValueError as error:
+            if line.lstrip().startswith(("#", "//", "/*")):
+                raise UsageError(f"{path}: line {number} is a comment, which JSON does not allow. Remove it.") from None
             where = f"line {number}" if number else "the file"
             raise UsageError(f"{path}: {where} is not JSON ({error}). Write one object on each line.") from None
 

@@ -7,21 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness.errors import UsageError, suggest
-from harness.importers.numbers import find_decimal_mark, is_unknown, read_number
+from harness.errors import UsageError
+from harness.importers.cells import plain
+from harness.importers.numbers import find_decimal_mark, read_number
 from harness.importers.row import MAX_ROWS, Trial
-from harness.importers.sheets import open_sheet, plain
-from harness.records import Outcome
+from harness.importers.sheets import open_sheet
+from harness.importers.verdicts import read_outcome
 from harness.text import excerpt
 
-# Spreadsheets write TRUE and FALSE in their own language.
-_TRUE = {"true", "t", "yes", "y", "1", "1.0", "1,0", "pass", "passed", "wahr", "vrai", "verdadero", "vero", "waar"}
-_FALSE = {"false", "f", "no", "n", "0", "0.0", "0,0", "fail", "failed", "falsch", "faux", "falso", "onwaar"}
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")  # colour codes, padding and zero-width marks
 
 
 def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
-    columns, rows = open_sheet(path)
+    columns, rows, separator = open_sheet(path)
     _check_columns(path, columns, no_wait)
     raw: list[tuple[Any, ...]] = []
     for line, cells in rows:
@@ -29,10 +27,11 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
             raise UsageError(f"{path}: has more than the limit of {MAX_ROWS:,} rows. Import part of it.")
         raw.append((line, *map(sys.intern, cells)))
     # After the line number, the cells are in the order of COLUMNS: these are the wait, the hand time and the cost.
-    mark = decimal or find_decimal_mark(path, {cell for row in raw for cell in (row[4], row[7], row[8])})
+    numbers = {cell for row in raw for cell in (row[4], row[7], row[8])}
+    mark = decimal or find_decimal_mark(path, numbers, separator)
     first_lines: dict[tuple[str, str, int], int] = {}
     results = []
-    read_name, read_outcome, read_trial = cache(_name), cache(_outcome), cache(_trial)
+    read_name, read_verdict, read_trial = cache(_name), cache(read_outcome), cache(_trial)
     raw.reverse()
     while raw:  # emptied as it is read, to halve the memory
         line, config, task, trial, wait, passed, outcome, hand, cost, kind, difficulty = raw.pop()
@@ -41,7 +40,7 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
                 read_name(config, "config"),
                 read_name(task, "task"),
                 read_trial(trial),
-                read_outcome(passed, outcome),
+                read_verdict(passed, outcome),
                 None if no_wait else read_number(wait, "wait_seconds", mark),
                 read_number(hand, "hand_minutes", mark) if hand else None,
                 read_number(cost, "cost_usd", mark) if cost else None,
@@ -96,16 +95,3 @@ def _trial(cell: str) -> int | None:
     if whole and not (whole.isdecimal() and len(whole) < 10 and not fraction.strip("0")):
         raise ValueError(f"`trial` is {excerpt(cell, 40)!r}. Write a whole number.")
     return int(whole) if whole else None
-
-
-def _outcome(passed: str, outcome: str) -> str:
-    said, named = plain(passed).lower().rstrip("."), plain(outcome).lower().rstrip(".")
-    if named and named not in list(Outcome):
-        raise ValueError(f"`outcome` is {excerpt(outcome, 40)!r}. {suggest(named, list(Outcome))}")
-    if said not in _TRUE | _FALSE and not (named and is_unknown(said)):
-        raise ValueError(
-            f"`passed` is {excerpt(passed, 40)!r}. Write true or false, or give an `outcome` such as error."
-        )
-    if named and said in _TRUE | _FALSE and (said in _TRUE) != (named == "solved"):
-        raise ValueError(f"`passed` is {said} but `outcome` is {named}. Correct one of them.")
-    return named or ("solved" if said in _TRUE else "silent")

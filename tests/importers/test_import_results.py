@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import harness
@@ -20,13 +21,20 @@ def test_options_apply_and_a_second_import_is_refused(imported, cli, tmp_path):
     assert "already holds a run" in cli("import", "t.csv", "--out", "out", exit_code=2).stderr
 
 
-def test_sources_with_one_name_become_further_trials(imported):
-    log = FIXTURES / "terminal-bench"
-    episodes, _ = imported(log, log, "--name", "mine", "--name", "mine")
+def test_sources_with_one_name_become_further_trials(imported, tmp_path):
+    write_files(tmp_path, {"more.csv": "config,task,trial,passed,wait_seconds\na,fix-total,1,true,5\n"})
+    episodes, _ = imported(FIXTURES / "terminal-bench", "more.csv", "--name", "mine", "--name", "mine")
     assert [one.key for one in episodes if one.task == "fix-total"] == [
         ("mine", "fix-total", 1),
         ("mine", "fix-total", 2),
     ]
+
+
+def test_sources_that_overlap_count_each_trial_once(imported):
+    log, table = FIXTURES / "terminal-bench", FIXTURES / "results.csv"
+    episodes, summary = imported(log, table, log / "results.json", log / "fix-total", table)
+    assert Counter(one.config for one in episodes) == {"toy-agent/toy-model": 3, "careful": 2, "hasty": 2}
+    assert summary["baseline"] == "toy-agent/toy-model"
 
 
 def test_one_name_cannot_cover_several_configurations(cli):

@@ -8,6 +8,8 @@ from tests.support.files import shared, write_files
 
 CLEAN = "config,task,trial,passed,wait_seconds,cost_usd\nslow,café,1,true,1200.5,0.25\nquick,café,1,false,30,\n"
 EUROPEAN = "config;task;trial;passed;wait_seconds;cost_usd\nslow;café;1;WAHR;1.200,5;0,25\nquick;café;1;FALSCH;30;\n"
+NOTED = "config,task,passed,wait_seconds,notes\na,t1,true,1,{}\na,t2,true,2,{}\na,t3,false,3,{}\n"
+ROW = '{"config": "a", "task": "t", "passed": true, "wait_seconds": 1}\n'
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
@@ -95,6 +97,16 @@ def test_every_column_reaches_the_stored_run(imported, name):
         (CLEAN.replace("quick", "Slow"), "one configuration or two"),
         (CLEAN + "Total,,,,1230.5,\n", "line 4: `task` is empty"),
         (CLEAN.splitlines()[0], "holds no results"),
+        (NOTED.format('"flaky test', "", ""), "line 2 cannot be read"),
+        (NOTED.format("", '"flaky test', '"slow" too'), "line 3 cannot be read"),
+        (NOTED.format("", "", '"flaky test').rstrip(), "line 4 cannot be read"),
+        (NOTED.format('"flaky test', "", 'a 5"'), "line 2 has an open quote"),
+        (NOTED.format("", 'a 5"', "").replace("notes", '"notes'), "line 1 has an open quote"),
+        ("config;task;passed;wait_seconds\na;t;1;950\nb;t;1;1.200", "may be 1.2 or 1200. Say which with --decimal"),
+        ("config\ttask\tpassed\twait_seconds\nb\tt\t1\t1.200", "line 2: `wait_seconds` is '1.200', which may be"),
+        ("# From Monday's run\n" + ROW, "line 1 is a comment"),
+        (ROW + "// the rest\n" + ROW, "line 2 is a comment"),
+        ("Results\n" + ROW, "line 1 is not JSON"),
         ("PK\x03\x04", "Save the sheet as CSV"),
         (
             '{"config": "a", "task": "t", "passed": true, "outcome": "silent", "wait_seconds": 1}',
@@ -108,6 +120,23 @@ def test_a_bad_table_names_the_line_and_writes_nothing(cli, tmp_path, text, mess
     error = cli("import", "table.csv", "--out", "out", exit_code=2).stderr
     assert message in error and "table.csv" in error
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("note", ['"one, two\nthree, four, five, six"', '"flaky" test', 'a 5" disk', '"a ""b""\n"'])
+def test_quotes_that_lose_no_row_are_accepted(tmp_path, note):
+    write_files(tmp_path, {"table.csv": NOTED.format(note, "", note)})
+    assert [one.wait_seconds for one in read_table(tmp_path / "table.csv", decimal=None, no_wait=False)] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("other", "decimal", "wait"), [("0.5", None, 1.2), ("0,5", None, 1200), ("5", ",", 1200)])
+def test_another_number_or_the_option_settles_a_point_between_semicolons(tmp_path, other, decimal, wait):
+    write_files(tmp_path, {"table.csv": f"config;task;passed;wait_seconds\na;t;1;1.200\nb;t;1;{other}"})
+    assert read_table(tmp_path / "table.csv", decimal, no_wait=False)[0].wait_seconds == wait
+
+
+def test_a_short_row_that_starts_with_a_numbered_task_is_not_a_comment(tmp_path):
+    write_files(tmp_path, {"table.csv": "task,config,passed,wait_seconds,notes\n# Monday\n#12,a,true,1\n"})
+    assert [one.task for one in read_table(tmp_path / "table.csv", decimal=None, no_wait=False)] == ["#12"]
 
 
 def test_the_golden_values_of_terminal_bench(imported):
