@@ -105,8 +105,9 @@ def test_what_a_broken_tasks_tests_print_is_quoted(cli, calc):
 
 
 def test_wrapping_never_brings_a_command_to_the_start_of_a_line(cli):
-    run = store("run", [*series("a", "++"), episode("a", "t", "error", error="::error::x " * 40)])
-    output = cli("report", run, exit_code=3).output
+    for night, model in enumerate(["m", "::error::x " * 18]):
+        store(f"runs/{night}", series("a", "++", turns=[Turn(seconds=1, model=model)]), started_at=night * 86400)
+    output = cli("history", "runs").output
     assert "error::x" in output
     assert not re.search(r"^\s*::", output, re.MULTILINE)
 
