@@ -41,7 +41,7 @@ def read_logs(source: Path) -> list[Logged]:
             data = _load(path)
             if isinstance(data, dict):
                 found += map(_well_formed, _read(path, data))
-                if "trial_name" in data:
+                if data.get("trial_name") == path.resolve().parent.name:
                     trial_folders.add(path.parent)
         except UsageError:
             raise

@@ -106,7 +106,12 @@ def test_trials_in_the_jobs_own_file_count_once(read):
 
 def test_what_an_agent_left_in_a_trials_folder_is_not_a_result(read):
     left = {"accuracy": 1, "results": [{"task_id": "other", "is_resolved": True}]}
-    assert [one.task for one in read({"1/result.json": trial(), "1/artifacts/results.json": left})] == ["fix-total"]
+    logs = {"fix-total__a1/result.json": trial(), "fix-total__a1/artifacts/results.json": left}
+    assert [one.task for one in read(logs)] == ["fix-total"]
+
+
+def test_a_stray_result_does_not_hide_the_jobs_beside_it(read):
+    assert len(read({"result.json": trial(), "job/2/result.json": trial(id="2")})) == 2
 
 
 def test_real_trials_give_their_recorded_values(cli):
