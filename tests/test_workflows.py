@@ -26,14 +26,16 @@ def test_actionlint_finds_nothing():
 def project(in_empty_folder_with_no_keys, tmp_path):
     for name in ("one", "two"):
         write_task(tmp_path / "suite" / name, {"task.toml": "tags = ['smoke']"})
+    # Two tasks can rule out no margin, so a gate that compares minutes is inconclusive here.
     configure(solving=1)
 
 
 def configure(solving):
     profile = toml({**INSTANT, "fault_rate": 0, "solve_rate_routine": solving})
     text = (EXAMPLES / "breakeven.toml").read_text().replace('"builtin"', '"suite"').replace("trials = 3", "trials = 1")
-    text = text.replace('"standard"', profile).replace('"distilled"', profile)
-    Path("breakeven.toml").write_text(text + "[user]\nattention = 0\n")
+    text = text.replace('"standard"', profile).replace('"fast"', profile)
+    # Instant replies take as long as this machine happens to need.
+    Path("breakeven.toml").write_text(text.replace("[gate]", "[gate]\nspeed_tolerance = 0.99"))
 
 
 def shell(script, **variables):
@@ -48,10 +50,11 @@ def steps(file, job):
 
 def test_the_nightly_workflow_pins_a_baseline_and_keeps_each_night(tmp_path):
     assert shell("git init -q --bare origin.git") == 0
-    for night, solving, codes in (("first", 1, [0, 0, 0, 0]), ("second", 0, [0, 0, 3, 0])):
+    for night, solving, codes in (("first", 1, [0, 0, 3, 0]), ("second", 0, [0, 0, 3, 0])):
         configure(solving)
         assert shell(f"git clone -q origin.git {night} && cp -r suite breakeven.toml {night}") == 0
         assert [shell(f"cd {night}\n{step}") for step in steps("github-nightly.yml", "measure")] == codes
+    assert "baseline" not in Path("first/tonight/junit.xml").read_text()
     assert "no worse than the baseline" in Path("second/job.md").read_text()
     assert len(json.loads(Path("second/tonight/history.json").read_text())["nights"]) == 2
     assert Path("second/runs/baseline/run.json").read_text() == Path("first/tonight/run.json").read_text()
@@ -60,13 +63,15 @@ def test_the_nightly_workflow_pins_a_baseline_and_keeps_each_night(tmp_path):
 def test_the_pull_request_workflow_merges_its_shards_and_comments():
     [measure], (gate, comment) = (steps("github-pull-request.yml", job) for job in ("measure", "gate"))
     assert [shell(measure, SHARD=shard) for shard in "12"] == [0, 0]
-    assert shell(gate) == 0
+    assert shell(gate) == 3
     assert shell(f'gh() {{ cp "$5" comment.md; }}\n{comment}', PULL_REQUEST="1") == 0
-    assert "gate: pass" in Path("comment.md").read_text() == Path("job.md").read_text()
+    assert "to rule out 15 minutes" in Path("comment.md").read_text() == Path("job.md").read_text()
 
 
-def test_the_gitlab_job_leaves_what_it_declares():
+def test_the_gitlab_job_measures_every_night_and_leaves_what_it_declares():
     job = yaml.safe_load((EXAMPLES / "gitlab-ci.yml").read_text())["breakeven"]
-    assert shell("\n".join(job["script"])) == 0
+    for _ in range(2):
+        assert shell("\n".join(job["script"])) == 3
+    assert len(json.loads(Path("tonight/history.json").read_text())["nights"]) == 2
     assert "breakeven.gate" in Path(job["artifacts"]["reports"]["junit"]).read_text()
     assert Path(job["cache"]["paths"][0], "baseline/run.json").exists()

@@ -54,6 +54,7 @@ jobs:
           # And a line for each variable that an api_key_env names.
           PIN: ${{ inputs.pin }}
         run: |
+          rm -rf tonight  # an earlier night's folder would be resumed, and nothing measured
           # A second try repeats only the episodes that ended in an error or were not run.
           breakeven run --out tonight || breakeven run --out tonight
           if [ "$PIN" = true ] || [ ! -d runs/baseline ]; then
@@ -65,11 +66,13 @@ jobs:
         if: ${{ !cancelled() && hashFiles('tonight/run.json') != '' }}
         run: |
           trap 'cat tonight/summary.md >> "$GITHUB_STEP_SUMMARY"' EXIT
-          if [ -d runs/baseline ]; then
-            breakeven gate tonight --baseline runs/baseline
-          else
-            breakeven gate tonight
+          # A night that has just become the baseline has only the thresholds to meet.
+          baseline=()
+          if [ -d runs/baseline ] && ! cmp -s tonight/run.json runs/baseline/run.json; then
+            baseline=(--baseline runs/baseline)
           fi
+          # It passes only if it rules out this many more minutes a task. More tasks allow a smaller margin.
+          breakeven gate tonight "${baseline[@]}" --margin-minutes 8
 
       - name: Store the night and draw the history
         if: ${{ always() && hashFiles('tonight/run.json') != '' }}

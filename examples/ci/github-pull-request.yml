@@ -2,7 +2,7 @@
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
 #
 # It compares the configurations on the smoke tasks, in two shards, and comments with the result. With tasks of your
-# own, tag a few `smoke` or remove --tag. The config needs at least one threshold under [gate].
+# own, tag a few `smoke` or remove --tag. The margin needs `not_worse_than` or `max_user_minutes` under [gate].
 name: breakeven
 
 on:
@@ -75,7 +75,8 @@ jobs:
       - name: Merge and gate
         run: |
           breakeven report shards/* --out merged || [ $? = 3 ]  # the gate says what is missing
-          breakeven gate merged
+          # It passes only if it rules out this many more minutes a task. A dozen tasks can rule out little less.
+          breakeven gate merged --margin-minutes 15
 
       - name: Comment
         if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}

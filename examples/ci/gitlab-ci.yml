@@ -20,6 +20,7 @@ breakeven:
     # For mined tasks: - python3 -m venv .venv && .venv/bin/pip install pytest .
   script:
     - |
+      rm -rf tonight  # an earlier night's folder would be resumed, and nothing measured
       status=0
       breakeven run --out tonight || status=$?
       night="runs/nights/$(date -u +%F_%H%M%S)"
@@ -29,7 +30,14 @@ breakeven:
         rm -rf runs/baseline && cp -r "$night" runs/baseline
       fi
     - breakeven history runs/nights --out tonight
-    - breakeven gate tonight --baseline runs/baseline
+    - |
+      # A night that has just become the baseline has only the thresholds to meet.
+      baseline=()
+      if [ -d runs/baseline ] && ! cmp -s tonight/run.json runs/baseline/run.json; then
+        baseline=(--baseline runs/baseline)
+      fi
+      # It passes only if it rules out this many more minutes a task. More tasks allow a smaller margin.
+      breakeven gate tonight "${baseline[@]}" --margin-minutes 8
   artifacts:
     when: always
     paths: [tonight]

@@ -10,10 +10,11 @@ from harness.analysis import Summary, rank
 from harness.analysis.gate import GateResult, check_gate
 from harness.api.ranking import tabulate_runs
 from harness.api.sharing import SharedRun
-from harness.config import load_config
+from harness.config import Gate, load_config
+from harness.config.gate import BASELINE_METRICS
 from harness.errors import UsageError, suggest
 from harness.report.gate import write_gate
-from harness.store import open_run
+from harness.store import Run, open_run
 
 
 def gate_run(
@@ -28,7 +29,7 @@ def gate_run(
     run = SharedRun.of(open_run(folder))  # the gate's files go into comments, and replace those of a shared run
     settings = load_config(config) if config else run.config
     user = settings.user.with_values(user_values, "--set")
-    gate = settings.gate.with_values(gate_values, "The gate's flags")
+    gate = (settings.gate if config else _stored_gate(run)).with_values(gate_values, "The gate's flags")
     gate = gate.model_copy(update={"margin_minutes": gate.margin_minutes or user.margin_minutes})
     earlier = tabulate_runs([SharedRun.of(open_run(baseline))]) if baseline else None
     episodes = tabulate_runs([run])
@@ -39,3 +40,11 @@ def gate_run(
     result = check_gate(episodes, summary, earlier, gate, datetime.now(UTC))
     write_gate(result, summary, out)
     return result, summary
+
+
+def _stored_gate(run: Run) -> Gate:
+    """Release 0.1.0, which had no `min_availability`, stored its default comparison as if the user had chosen it."""
+    gate = run.config.gate
+    if gate.against_baseline == ["user_minutes"] and "min_availability" not in gate.model_fields_set:
+        return gate.model_copy(update={"against_baseline": BASELINE_METRICS})
+    return gate

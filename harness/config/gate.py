@@ -7,7 +7,17 @@ from pydantic import Field, field_validator
 
 from harness.config.parsing import Settings, Share, validate
 
-Metric = Literal["user_minutes", "solved_rate", "valid_call_rate", "tokens_per_second", "cost_usd", "tier_served"]
+Metric = Literal[
+    "user_minutes",
+    "solved_rate",
+    "valid_call_rate",
+    "tokens_per_second",
+    "cost_usd",
+    "tier_served",
+    "wait_seconds",
+    "availability",
+]
+BASELINE_METRICS: list[Metric] = ["user_minutes", "wait_seconds", "tokens_per_second", "tier_served", "availability"]
 
 
 class Thresholds(Settings):
@@ -17,13 +27,14 @@ class Thresholds(Settings):
     min_tokens_per_second: float | None = Field(None, gt=0)
     max_cost_usd: float | None = Field(None, gt=0)
     min_tier_served: Share | None = None
+    min_availability: Share | None = None
 
 
 class Gate(Thresholds):
     only: list[str] = Field(default_factory=list)
     configs: dict[str, Thresholds] = Field(default_factory=dict)
     not_worse_than: dict[str, str] = Field(default_factory=dict)
-    against_baseline: list[Metric] = Field(["user_minutes"], min_length=1)
+    against_baseline: list[Metric] = Field(BASELINE_METRICS, min_length=1)
     speed_tolerance: float = Field(0.3, ge=0, lt=1)
     margin_minutes: float | None = Field(None, gt=0)
     max_age_hours: float | None = Field(None, gt=0)

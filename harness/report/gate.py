@@ -18,6 +18,7 @@ from harness.text import excerpt, printable
 
 MAX_ROWS = 40
 """Of any list in summary.md, which must fit in a comment of 65,536 characters."""
+DOUBTS_IN_TITLE = 2
 _ORDER = ("fail", "inconclusive", "pass")
 
 
@@ -48,7 +49,7 @@ def _result(check: Check) -> str:
 
 def _headline(result: GateResult) -> str:
     misses = sum(map(_is_near_miss, result.checks))
-    caveat = f" But {count(misses, 'check')} came out worse, within chance or the speed tolerance." if misses else ""
+    caveat = f" But {count(misses, 'check')} came out worse, within chance or what load explains." if misses else ""
     some = f"{sum(check.status == result.status for check in result.checks)} of {count(len(result.checks), 'check')}"
     sentence = {
         "pass": f"The gate passed: nothing is clearly worse than it should be.{caveat}",
@@ -67,6 +68,8 @@ def _amount(check: Check, value: float, is_gap: bool = False) -> str:
     match check.metric:
         case "user_minutes":
             return f"{value:.2f} min" if is_gap else f"{value:.1f} min"
+        case "wait_seconds":
+            return f"{value:,.1f} s"
         case "tokens_per_second":
             return f"{value:,.1f} tokens/s"
         case "cost_usd":
@@ -111,6 +114,28 @@ def _table(checks: list[Check], summary: Summary) -> Table:
     return Table("Checks", header, rows, (0, 1, 5)).without_unknown_columns()
 
 
+def _not_ruled_out(checks: list[Check], summary: Summary) -> str:
+    """For the title, since a green check alone reads as approval. The most minutes come first, then the near misses."""
+    if any(check.status == "fail" for check in checks):
+        return ""
+    doubts = []
+    for check in checks:
+        gap = check.worse_by
+        if gap is None:
+            continue
+        if gap.high is None:
+            doubts.append((0.0, f"any gap ({_name(check, summary)})"))
+        elif gap.high > 0:
+            is_minutes = check.metric == "user_minutes"
+            weight = gap.high if is_minutes else 0 if gap.value > (check.tolerated or 0) else -1
+            doubts.append((weight, f"{_amount(check, gap.high, is_gap=True)} worse ({_name(check, summary)})"))
+    doubts.sort(key=lambda doubt: -doubt[0])
+    shown = [text for _, text in doubts[:DOUBTS_IN_TITLE]]
+    if len(doubts) > len(shown):
+        shown.append(f"and {len(doubts) - len(shown)} more")
+    return f". Not ruled out: {'; '.join(shown)}" if shown else ""
+
+
 def _markdown(result: GateResult, checks: list[Check], summary: Summary) -> str:
     """What needs a reader's eye, then the comparison, and the rest folded away."""
     notable = [check for check in checks[:MAX_ROWS] if _result(check) != "pass"]
@@ -123,7 +148,7 @@ def _markdown(result: GateResult, checks: list[Check], summary: Summary) -> str:
         escape(assumptions(summary.user)),
     ]
     blocks = [
-        f"## breakeven gate: {result.status}",
+        f"## breakeven gate: {result.status}{escape(_not_ruled_out(checks, summary))}",
         f"**{escape(_headline(result))}**",
         render_table(_table(notable, summary)) if notable else "",
         *([render_table(ranking(summary).without_unknown_columns()), escape(summary.verdict)] if summary.tasks else []),

@@ -1,15 +1,18 @@
 import json
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from harness.records import ToolCall, Turn
+from harness.records import FailedAttempt, ToolCall, Turn
 from tests.support.episodes import series, store
 from tests.support.files import write_config
 
 GOOD, BAD = "+" * 27 + "sss", "+" * 15 + "s" * 15
+FAILED = FailedAttempt(kind="server", message="HTTP 500", seconds=1)
+EARLIER = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def night(name="a", outcomes=GOOD, rate=100, tier=None, faulty=0, wait=60, **more):
@@ -31,6 +34,7 @@ def statuses(folder="run"):
         ("--min-tokens-per-second", 120, {"rate": 80}),
         ("--max-cost-usd", 0.5, {"cost_usd": 0.6}),
         ("--min-tier-served", 0.95, {"tier": "default"}),
+        ("--min-availability", 0.95, {"failed_attempts": [FAILED] * 4}),
     ],
 )
 def test_each_threshold_passes_a_near_miss_and_fails_a_clear_one(cli, flag, limit, worse):
@@ -66,6 +70,117 @@ def test_a_slow_night_passes_within_the_tolerance_only(cli):
     cli("gate", store("busy", night(rate=80, wait=75)), *flags)
     cli("gate", "busy", *flags, "--speed-tolerance", 0.1, exit_code=1)
     assert list(statuses("busy").values()).count("fail") == 2
+
+
+def pinned(episodes, **settings):
+    return store("pinned", episodes, started_at=EARLIER, **settings)
+
+
+def failed(folder="run"):
+    return {rule.split()[0] for rule, status in statuses(folder).items() if status == "fail"}
+
+
+@pytest.mark.parametrize(
+    ("tasks", "tonight", "figure"),
+    [
+        (60, {"wait": 150}, "wait_seconds"),
+        (12, {"wait": 600}, "wait_seconds"),
+        (12, {"rate": 39}, "tokens_per_second"),
+        (12, {"tier": "default"}, "tier_served"),
+        (12, {"failed_attempts": [FAILED] * 4}, "availability"),
+    ],
+)
+def test_a_night_that_solves_everything_fails_if_it_was_served_badly(cli, tasks, tonight, figure):
+    usual, configs = {"outcomes": "+" * tasks, "wait": 30, "rate": 160, "tier": "fast"}, {"a": {"tier": "fast"}}
+    pinned(night(**usual), configs=configs)
+    cli("gate", store("run", night(**usual | tonight), configs=configs), "--baseline", "pinned", exit_code=1)
+    assert failed() - {"user_minutes"} == {figure}
+
+
+def test_a_few_tasks_that_wait_far_longer_fail_the_night(cli):
+    store("run", night(wait=1200)[:5] + night()[5:])
+    cli("gate", "run", "--baseline", pinned(night()), exit_code=1)
+
+
+def test_failed_requests_count_in_the_episodes_that_they_ended(cli):
+    store("run", night(outcomes="e" * 29 + "+", failed_attempts=[FAILED] * 5))
+    cli("gate", "run", "--baseline", pinned(night()), exit_code=1)
+    assert failed() == {"availability"}
+
+
+def test_fewer_and_longer_turns_in_the_same_time_are_no_slowdown(cli):
+    pinned(night(turns=[Turn(seconds=1)] * 4))
+    cli("gate", store("run", night(wait=61, turns=[Turn(seconds=4)])), "--baseline", "pinned")
+
+
+def test_the_wait_is_watched_even_where_it_costs_the_user_nothing(cli):
+    flags = ["--baseline", pinned(night()), "--set", "attention=0"]
+    cli("gate", store("run", night(wait=300)), *flags, exit_code=1)
+    cli("gate", "run", *flags, "--against-baseline", "user_minutes")
+
+
+@pytest.mark.parametrize(("stored", "exit_code"), [({}, 1), ({"min_availability": None}, 0)])
+def test_the_default_that_an_older_release_stored_is_no_choice_of_the_users(cli, stored, exit_code):
+    store("run", night(failed_attempts=[FAILED] * 4), gate={"against_baseline": ["user_minutes"], **stored})
+    cli("gate", "run", "--baseline", pinned(night()), exit_code=exit_code)
+
+
+def test_the_floor_for_failures_does_not_hide_a_long_wait_from_a_check_of_minutes(cli):
+    store("run", night("a", "+" * 12, wait=30) + night("b", "+" * 12, wait=270))
+    cli("gate", "run", "--not-worse-than", "b=a", exit_code=1)
+    cli("gate", "run", "--not-worse-than", "b=a", "--set", "attention=0")
+    cli("gate", "run", "--not-worse-than", "a=b")
+    cli("gate", "run", "--max-user-minutes", 10, exit_code=1)
+    cli("gate", "run", "--max-user-minutes", 10, "--only", "a")
+
+
+def test_a_longer_wait_passes_only_if_fewer_mistakes_pay_for_it(cli):
+    store("run", night("a", wait=30) + night("careful", "+" * 30, wait=150) + night("slow", GOOD[::-1], wait=150))
+    cli("gate", "run", "--not-worse-than", "careful=a")
+    cli("gate", "run", "--not-worse-than", "slow=a", exit_code=3)
+
+
+@pytest.mark.parametrize("how", ["edited", "removed", "renamed"])
+def test_a_baseline_that_shares_few_tasks_gives_no_pass(cli, how):
+    episodes = night(outcomes="++" + "s" * 58)
+    if how == "renamed":
+        episodes[2:] = [one.model_copy(update={"task": f"new-{one.task}"}) for one in episodes[2:]]
+    info = json.loads((store("run", episodes[:2] if how == "removed" else episodes) / "run.json").read_text())
+    for task in list(info["tasks"].values())[2:]:
+        task["hash"] = "newer"
+    Path("run/run.json").write_text(json.dumps(info))
+    result = cli("gate", "run", "--baseline", pinned(night(outcomes="+" * 60)), exit_code=3)
+    assert "Only 2 of 60 tasks" in Path("run/summary.md").read_text(), result.stdout
+
+
+def test_tasks_that_were_picked_on_purpose_can_be_held_against_the_whole_suite(cli):
+    store("run", night()[:12], run={"trials": 1, "select": {"tag": ["smoke"]}})
+    cli("gate", "run", "--baseline", pinned(night()))
+
+
+def test_a_run_does_not_pass_against_itself_or_a_copy_from_before_it_grew(cli):
+    shutil.copytree(pinned(night()), "copy")
+    store("extended", night() + night(wait=61, trial=2), started_at=EARLIER)
+    for run in ("pinned", "copy", "extended"):
+        cli("gate", run, "--baseline", "pinned", exit_code=3)
+        assert statuses(run)["the baseline is another run"] == "inconclusive"
+    cli("gate", store("another", night()), "--baseline", "pinned")
+
+
+def test_a_baseline_with_another_turn_limit_still_serves(cli):
+    pinned(night(), run={"trials": 1, "max_turns": 40})
+    result = cli("gate", store("run", night(), run={"trials": 1, "max_turns": 250}), "--baseline", "pinned")
+    assert "`max_turns` was 40 and is now 250" in result.stdout
+
+
+def test_the_first_line_of_a_pass_says_what_was_not_ruled_out(cli):
+    store("run", night("standard", "+" * 11 + "s") + night("distilled", "s" * 4 + "+" * 8))
+    flags = ["--min-solved-rate", 0.7, "--not-worse-than", "distilled=standard"]
+    cli("gate", "run", *flags)
+    title = Path("run/summary.md").read_text().splitlines()[0].replace("\\", "")
+    assert "pass. Not ruled out: 19.35 min worse (distilled: user_minutes no worse than standard)" in title
+    assert "(distilled: solved_rate at least 0.7)" in title
+    cli("gate", "run", *flags, "--margin-minutes", 10, exit_code=3)
 
 
 def test_one_configuration_against_another_is_never_pooled(cli):

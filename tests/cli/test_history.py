@@ -9,6 +9,7 @@ import pytest
 
 import harness
 from harness.analysis.history.segmentation import steps
+from harness.records import FailedAttempt, Turn
 from tests.support.episodes import nightly, random_episodes, series, store
 
 
@@ -42,6 +43,31 @@ def test_a_change_in_the_endpoint_is_told_from_one_in_the_suite_or_the_config(cl
         (24, "config", None),
     ]
     assert changes[2]["text"] == "the model served was m-1 and is now m-2"
+
+
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [
+        ({"wait_seconds": 300}, "wait_seconds went from 60.0 to 300.0"),
+        ({"failed_attempts": [FailedAttempt(kind="server", message="", seconds=1)] * 12}, "from 100% to 20%"),
+        ({"turns": [Turn(seconds=1, served_tier=tier) for tier in ("fast", "fast", "default")]}, "from 100% to 67%"),
+    ],
+)
+def test_a_night_that_was_served_badly_is_marked(cli, change, text):
+    usual = {"turns": [Turn(seconds=1, served_tier="fast")] * 3}
+    for night, values in enumerate([usual, usual, usual, usual | change]):
+        store(f"runs/{night}", series("a", "+" * 12, **values), started_at=on(night), configs={"a": {"tier": "fast"}})
+    [found] = history(cli)["changes"]
+    assert found["night"] == 3 and found["text"].endswith(text)
+
+
+def test_a_digest_from_an_older_release_is_made_again(cli):
+    path = store("runs/only", series("a", "++", turns=[Turn(seconds=1)])) / "digest.json"
+    history(cli)
+    digest = json.loads(path.read_text())
+    del digest["layout"], digest["columns"]["turns_at_tier"], digest["columns"]["turns_with_tier"]
+    path.write_text(json.dumps(digest))
+    assert history(cli)["configs"][0]["points"][0]["tier_served"] == 1
 
 
 def test_a_nights_figures_are_those_of_its_own_report(cli):

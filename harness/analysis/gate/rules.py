@@ -5,23 +5,27 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import cast
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
 from harness.analysis.episode_table import EpisodeTable
+from harness.analysis.gate.baseline import about_baseline, changed_tasks, objections_to
 from harness.analysis.gate.significance import Check, Gap, Sample, Status, check_of, decide, gap_in
+from harness.analysis.served_tier import tier_asked, with_tier_counts
 from harness.analysis.summary import Summary
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
-from harness.config import Gate, Metric, same_tier
-from harness.config.diff import changed_limits, changed_settings
+from harness.config import Gate, Metric, User
+from harness.config.gate import BASELINE_METRICS
 from harness.errors import UsageError
-from harness.formatting import count, listed
+from harness.formatting import count
 from harness.records import FORMAT
 
 _RATIOS: dict[Metric, tuple[str, str]] = {
     "valid_call_rate": ("valid_calls", "calls"),
     "tokens_per_second": ("streamed_tokens", "stream_seconds"),
     "tier_served": ("turns_at_tier", "turns_with_tier"),
+    "availability": ("turns", "requests"),
 }
 
 
@@ -53,13 +57,14 @@ def check_gate(
     checks = [_completeness("the run is complete", run, involved)]
     if baseline:
         checks.append(_completeness("the baseline is complete", baseline, names))
+        checks.extend(objections_to(baseline, run, names))
     is_stale = False
     if gate.max_age_hours:
         checks.append(_freshness(run, gate.max_age_hours, now))
         is_stale = checks[-1].status != "pass"
 
     measured: list[tuple[_Question, Gap]] = []
-    for one in _questions(run, baseline, gate, summary, names):
+    for one in _questions(run, baseline, gate, summary.user, names):
         if gap := one.sample and gap_in(one.sample, one.metric, one.threshold, gate.speed_tolerance):
             measured.append((one, gap))
         else:
@@ -82,7 +87,7 @@ def check_gate(
         status=status,
         simulated=summary.simulated or bool(baseline and baseline.rows.simulated.any()),
         checks=checks,
-        notes=list(_about_baseline(run, baseline, names)) if baseline else [],
+        notes=list(about_baseline(run, baseline, names)) if baseline else [],
         gate=gate,
     )
 
@@ -111,81 +116,73 @@ def _freshness(run: EpisodeTable, most: float, now: datetime) -> Check:
 
 
 def _questions(
-    run: EpisodeTable, baseline: EpisodeTable | None, gate: Gate, summary: Summary, names: list[str]
+    run: EpisodeTable, baseline: EpisodeTable | None, gate: Gate, user: User, names: list[str]
 ) -> Iterator[_Question]:
-    def sample(*sides: pd.DataFrame) -> Sample | None:
-        table = pd.concat([rows.assign(config=str(column)) for column, rows in enumerate(sides)])
-        if any(rows.empty for rows in sides) or not (outcomes := TaskOutcomes.of(table)):
-            return None
-        parts = table.groupby(["task", "config"])[[name for pair in _RATIOS.values() for name in pair]].sum()
-
-        def grid(name: str) -> Grid:
-            return parts[name].unstack().loc[outcomes.tasks].to_numpy(float)
-
-        return Sample(TaskMinutes(outcomes, summary.user), {key: (grid(a), grid(b)) for key, (a, b) in _RATIOS.items()})
-
+    tonight = _with_parts(run)
     for name in names:
-        rows, has_tier = _rows(run, name), _tier_asked(run, name) != "auto"
-        alone = sample(rows)
+        rows = tonight[tonight.config == name]
+        finished = _sample(user, _finished(rows))
         for key, threshold in gate.thresholds_for(name).items():
             bound, _, metric = key.partition("_")
-            if has_tier or metric != "tier_served":
+            if metric != "tier_served" or tier_asked(run, name) != "auto":
                 rule = f"{metric} at {'most' if bound == 'max' else 'least'} {threshold:g}"
-                yield _Question(name, rule, cast(Metric, metric), alone, threshold)
-        if baseline:
-            before = _rows(baseline, name)
-            before = before[~before.task.isin(_changed_tasks(run, baseline))]
-            # A corrected estimate of a task's size is no change in the endpoint.
-            both = sample(rows, before.assign(hand_minutes=before.task.map(rows.groupby("task").hand_minutes.mean())))
-            for metric in gate.against_baseline:
-                if has_tier or metric != "tier_served":
-                    yield _Question(name, f"{metric} no worse than the baseline", metric, both)
+                sample = _sample(user, rows) if metric == "availability" else finished
+                yield _Question(name, rule, cast(Metric, metric), sample, threshold)
+    if baseline:
+        earlier = _with_parts(baseline)
+        earlier = earlier[~earlier.task.isin(changed_tasks(run, baseline))]
+        for name in names:
+            metrics = [one for one in gate.against_baseline if one != "tier_served" or tier_asked(run, name) != "auto"]
+            rows, before = tonight[tonight.config == name], earlier[earlier.config == name]
+            yield from _against_baseline(name, rows, before, metrics, user, gate.against_baseline == BASELINE_METRICS)
     for name, other in gate.not_worse_than.items():
-        both = sample(_rows(run, name), _rows(run, other))
+        both = _sample(user, *(_finished(tonight[tonight.config == one]) for one in (name, other)))
         yield _Question(name, f"user_minutes no worse than {other}", "user_minutes", both)
 
 
-def _tier_asked(episodes: EpisodeTable, name: str) -> str | None:
-    endpoint = episodes.config.configs.get(name)
-    return None if endpoint is None else "auto" if endpoint.route else endpoint.tier
+def _against_baseline(
+    name: str, rows: pd.DataFrame, before: pd.DataFrame, metrics: list[Metric], user: User, by_default: bool
+) -> Iterator[_Question]:
+    # A corrected estimate of a task's size is no change in the endpoint.
+    before = before.assign(hand_minutes=before.task.map(rows.groupby("task").hand_minutes.mean()))
+    finished = _sample(user, _finished(rows), _finished(before), is_baseline=True)
+    # Failed requests count in an episode that they ended, too. But an endpoint that never answered is missing data.
+    answered = _sample(user, rows[rows.turns > 0], before[before.turns > 0], is_baseline=True)
+    for metric in metrics:
+        sample = answered if metric == "availability" else finished
+        if not by_default or _is_measured(sample, metric):
+            yield _Question(name, f"{metric} no worse than the baseline", metric, sample)
 
 
-def _rows(episodes: EpisodeTable, name: str) -> pd.DataFrame:
-    rows, asked = (
-        episodes.rows[(episodes.rows.config == name) & (episodes.rows.outcome != "error")],
-        _tier_asked(episodes, name),
-    )
-    tiers = [{tier: turns for (kind, tier), turns in tallies if kind == "tier"} for tallies in rows.tallies]
-    # A server that names no tier serves the standard one. Whether it served another cannot be told.
-    is_told = same_tier(asked, None) or any(served.keys() - {"unknown"} for served in tiers)
-    return rows.assign(
-        valid_calls=rows.calls - rows.invalid_calls,
-        turns_with_tier=[sum(served.values()) if is_told else 0 for served in tiers],
-        turns_at_tier=[
-            sum(turns for tier, turns in served.items() if same_tier(None if tier == "unknown" else tier, asked))
-            for served in tiers
-        ],
-    )
+def _is_measured(sample: Sample | None, metric: Metric) -> bool:
+    """A check that nobody asked for is left out where the baseline lacks its figure, as an import may."""
+    if metric == "user_minutes":
+        return True
+    if sample is None:
+        return False
+    is_known_now, was_known = np.isfinite(sample.values(metric)).all(axis=0)
+    # Replies that arrive in one burst have no speed, and the wait still covers them.
+    return bool(was_known and (is_known_now or metric != "tokens_per_second"))
 
 
-def _changed_tasks(run: EpisodeTable, baseline: EpisodeTable) -> list[str]:
-    before = baseline.info.tasks
-    return [name for name, task in run.info.tasks.items() if name in before and before[name].hash != task.hash]
+def _sample(user: User, *sides: pd.DataFrame, is_baseline: bool = False) -> Sample | None:
+    table = pd.concat([rows.assign(config=str(column)) for column, rows in enumerate(sides)])
+    if any(rows.empty for rows in sides) or not (outcomes := TaskOutcomes.of(table)):
+        return None
+    cells = table.groupby(["task", "config"])
+    parts = cells[[name for pair in _RATIOS.values() for name in pair]].sum().assign(mean_turns=cells.turns.mean())
+
+    def grid(name: str) -> Grid:
+        return parts[name].unstack().loc[outcomes.tasks].to_numpy(float)
+
+    ratios = {metric: (grid(part), grid(whole)) for metric, (part, whole) in _RATIOS.items()}
+    return Sample(TaskMinutes(outcomes, user), ratios, grid("mean_turns"), is_baseline)
 
 
-def _about_baseline(run: EpisodeTable, baseline: EpisodeTable, names: list[str]) -> Iterator[str]:
-    yield f"The baseline began on {baseline.info.started_at:%Y-%m-%d}."
-    if (run.info.started_at, run.measured_at) == (baseline.info.started_at, baseline.measured_at):
-        yield "It seems to be this very run, so comparing the two shows nothing."
-    if changed := _changed_tasks(run, baseline):
-        yield f"Left out, as changed since the baseline: {count(len(changed), 'task')}, such as {listed(changed[:3])}."
-    if unshared := set(run.rows.task) ^ set(baseline.rows.task):
-        yield f"Left out, as only one of the two runs has them: {count(len(unshared), 'task')}."
-    shared = baseline.config.configs.keys() & run.config.configs.keys() & set(names)
-    for change in (
-        *changed_limits(baseline.config, run.config),
-        *changed_settings(baseline.config, run.config, shared),
-    ):
-        yield f"Since the baseline, {change}."
-    if shared and baseline.info.agent_hash != run.info.agent_hash:
-        yield "Since the baseline, breakeven's system prompt or tools have changed."
+def _with_parts(episodes: EpisodeTable) -> pd.DataFrame:
+    rows = with_tier_counts(episodes)
+    return rows.assign(valid_calls=rows.calls - rows.invalid_calls, requests=rows.turns + rows.failed_attempts)
+
+
+def _finished(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows.outcome != "error"]

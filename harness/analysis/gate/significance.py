@@ -1,22 +1,28 @@
 """Whether a figure is clearly worse than a threshold, or than another configuration's on the same tasks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel
 
+from harness.analysis.gate.waits import p_waits_longer
 from harness.analysis.statistics import MIN_TASKS, Mean, holm
 from harness.analysis.summary import Interval
 from harness.analysis.user_time import Grid, TaskMinutes
 from harness.config import Gate, Metric
 
-FALSE_ALARMS = 0.04
-"""For all checks together. It is a point under the promised 5%, as a t test on rare failures is not exact."""
-LOWER_IS_BETTER = ("user_minutes", "cost_usd")
+Family = Literal["main", "wait", "service"]
+FALSE_ALARMS: dict[Family, float] = {"main": 0.033, "wait": 0.015, "service": 0.002}
+"""The promised 5%, shared out. Mistakes are the hardest to see, and an endpoint that stops serving well the easiest."""
+LOWER_IS_BETTER = ("user_minutes", "wait_seconds", "cost_usd")
+RATE_TOLERANCES: dict[Metric, float] = {"availability": 0.05, "tier_served": 0.1}
+"""How far a rate may fall below the baseline's. Retries and fallbacks come and go by the night, not by the task."""
 
 Status = Literal["pass", "fail", "inconclusive"]
+_WORSE = "It is clearly worse."
 
 
 @dataclass(frozen=True)
@@ -26,10 +32,17 @@ class Sample:
     minutes: TaskMinutes
     ratios: Mapping[Metric, tuple[Grid, Grid]]
     """For a figure that is one total over another, each task's part of the two."""
+    turns: Grid | None = None
+    is_baseline: bool = False
+    """Whether the second column is the same configuration on an earlier night."""
 
     def values(self, metric: Metric) -> Grid:
         """One for each task, such that their mean is the figure and their spread is its uncertainty."""
         minutes, outcomes = self.minutes, self.minutes.outcomes
+        if metric == "wait_seconds":
+            waits = pd.DataFrame(outcomes.wait_seconds)
+            retries = outcomes.retry_seconds if minutes.user.count_retries else 0
+            return np.asarray(waits.fillna(waits.mean()).to_numpy() + retries)
         if metric not in self.ratios:
             total = minutes.total if outcomes.has_waits else minutes.total * np.nan
             return {"user_minutes": total, "solved_rate": outcomes.solved, "cost_usd": outcomes.cost_usd}[metric]
@@ -50,43 +63,78 @@ class Gap:
     tolerated: float
     """The part of that which a provider's load could explain."""
     failure_minutes: float
-    p_solves_fewer: float | None = None
-    """A second test of minutes. Where tasks differ in size, a drop shows more clearly in the count of failures."""
+    p_values: Mapping[str, float]
+    """Each way in which it could be clearly worse, under the sentence that says so."""
+    family: Family = "main"
+    waits_longer: bool = False
+    """For minutes, whether the wait alone is clearly longer."""
 
     @property
     def p_worse(self) -> float:
-        p_value = self.worse.p_above(self.tolerated)
-        if self.p_solves_fewer is None:
-            return p_value
-        return 2 * min(p_value, self.p_solves_fewer if self.worse.value > self.tolerated else 1)
+        return min(self.p_values.values())
 
 
 def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: float) -> Gap | None:
     """Against the threshold, or else against the second column. None where the figure is unknown."""
-    values, minutes = sample.values(metric), sample.minutes
+    values = sample.values(metric)
     if not np.isfinite(values).all():
         return None
-    limit = values[:, 1] if threshold is None else np.full(len(values), threshold)
-    worse = (values[:, 0] - limit) * (1 if metric in LOWER_IS_BETTER else -1)
-    tolerated, p_solves_fewer = 0.0, None
+    limits = values[:, 1] if threshold is None else np.full(len(values), threshold)
+    worse = (values[:, 0] - limits) * (1 if metric in LOWER_IS_BETTER else -1)
+    value, limit = float(values[:, 0].mean()), float(limits.mean())
+
+    def gap(mean: Mean, tolerated: float, family: Family = "main") -> Gap:
+        p_values = {_WORSE: mean.p_above(tolerated)}
+        return Gap(metric, value, limit, mean, tolerated, sample.minutes.failure_minutes, p_values, family)
+
     if metric == "user_minutes":
-        solved, waiting = minutes.outcomes.solved, minutes.waiting.mean(axis=0)
-        mean = minutes.mean(worse, solved[:, 0] - (solved[:, 1] if threshold is None else 0))
-        if threshold is None:  # only a slowdown that happened is excused
-            tolerated = float(np.clip(waiting[0] - waiting[1], 0, waiting[1] * tolerance / (1 - tolerance)))
-            if minutes.sizes_vary and waiting[0] >= waiting[1] * (1 - tolerance):  # no speed was gained in exchange
-                p_solves_fewer = Mean.of(solved[:, 1] - solved[:, 0], floor=2).p_above(0)
-        else:
-            tolerated = float(waiting[0] * tolerance)
-    elif metric == "tokens_per_second":
-        mean, tolerated = Mean.of(worse), float(limit.mean()) * tolerance
-    elif metric == "cost_usd":
-        mean = Mean.of(worse)
-    else:  # a rate, with the usual floor: room for two misses that the run did not meet
-        one_miss = 1 / sample.ratios[metric][1][:, 0].mean() if metric in sample.ratios else 1
-        mean = Mean.of(worse, floor=2 * one_miss**2)
-    figures = float(values[:, 0].mean()), float(limit.mean())
-    return Gap(metric, *figures, mean, tolerated, minutes.failure_minutes, p_solves_fewer)
+        minutes, solved = sample.minutes, sample.minutes.outcomes.solved
+        waiting = minutes.waiting.mean(axis=0)
+        if threshold is not None:
+            whole = gap(minutes.mean(worse, solved[:, 0]), float(waiting[0] * tolerance))
+            return _with_best_case(whole, minutes)
+        # Only a slowdown that happened is excused.
+        excused = float(np.clip(waiting[0] - waiting[1], 0, waiting[1] * tolerance / (1 - tolerance)))
+        return _with_parts(gap(minutes.mean(worse, solved[:, 0] - solved[:, 1]), excused), sample, tolerance)
+    if metric == "wait_seconds":
+        whole = gap(Mean.of(worse), limit * tolerance / (1 - tolerance), "wait")
+        return replace(whole, p_values={_WORSE: p_waits_longer(values, sample.turns, tolerance)})
+    if metric == "tokens_per_second":
+        return gap(Mean.of(worse), limit * tolerance, "service" if threshold is None else "main")
+    if metric == "cost_usd":
+        return gap(Mean.of(worse), 0)
+    # A rate, with the usual floor: room for two misses that the run did not meet.
+    one_miss = 1 / sample.ratios[metric][1][:, 0].mean() if metric in sample.ratios else 1
+    mean = Mean.of(worse, floor=2 * one_miss**2)
+    if threshold is None and metric in RATE_TOLERANCES:
+        return gap(mean, RATE_TOLERANCES[metric], "service")
+    return gap(mean, 0)
+
+
+def _with_best_case(gap: Gap, minutes: TaskMinutes) -> Gap:
+    """Mistakes only add minutes. So a wait that passes the threshold without them needs no floor for failures."""
+    without_mistakes = minutes.user.prompt_minutes + minutes.user.review_share * minutes.by_hand
+    p_value = Mean.of(minutes.waiting[:, 0] + without_mistakes - gap.limit).p_above(gap.tolerated)
+    return replace(gap, p_values={**gap.p_values, "The wait makes it too long, even with no mistakes.": p_value})
+
+
+def _with_parts(gap: Gap, sample: Sample, tolerance: float) -> Gap:
+    """Adds a test of the mistakes and one of the wait, so that the noise of one does not hide a change in the other."""
+    minutes, solved = sample.minutes, sample.minutes.outcomes.solved
+    waiting, mistakes = minutes.waiting.mean(axis=0), minutes.mistakes.mean(axis=0)
+    p_values = dict(gap.p_values)
+    if waiting[0] >= waiting[1] * (1 - tolerance):  # no speed was gained in exchange
+        # Between two nights, so small a gain is load. Between two configurations, it may pay for the mistakes.
+        costs_more = mistakes[0] > mistakes[1] if sample.is_baseline else gap.worse.value > gap.tolerated
+        p_fewer = Mean.of(solved[:, 1] - solved[:, 0], floor=2).p_above(0) if costs_more else 1
+        p_values = {_WORSE: 2 * gap.p_worse, "It solves clearly fewer tasks.": 2 * p_fewer}
+    if waiting[0] <= waiting[1]:
+        return replace(gap, p_values=p_values)
+    p_wait = p_waits_longer(sample.values("wait_seconds"), None, tolerance)
+    # A longer wait may buy fewer mistakes, so the total must be worse too, going by the mistakes that were seen.
+    p_total = Mean.of(minutes.total[:, 0] - minutes.total[:, 1]).p_above(0)
+    p_values["It waits clearly longer, and fewer mistakes do not make up for that."] = max(p_wait, p_total)
+    return replace(gap, p_values=p_values, waits_longer=p_wait <= FALSE_ALARMS["service"])
 
 
 class Check(BaseModel):
@@ -109,8 +157,11 @@ class Check(BaseModel):
 
 def decide(gaps: Sequence[Gap], gate: Gate) -> list[tuple[Status, str]]:
     """Together, so that more checks bring no more false alarms."""
-    clear = holm([gap.p_worse for gap in gaps], FALSE_ALARMS)
-    return [_status(gap, is_clear, gate.margin_minutes) for gap, is_clear in zip(gaps, clear, strict=True)]
+    clear: dict[int, bool] = {}
+    for family, alpha in FALSE_ALARMS.items():
+        members = [at for at, gap in enumerate(gaps) if gap.family == family]
+        clear.update(zip(members, holm([gaps[at].p_worse for at in members], alpha), strict=True))
+    return [_status(gap, clear[at], gate.margin_minutes) for at, gap in enumerate(gaps)]
 
 
 def _status(gap: Gap, is_clear: bool, margin: float | None) -> tuple[Status, str]:
@@ -118,10 +169,11 @@ def _status(gap: Gap, is_clear: bool, margin: float | None) -> tuple[Status, str
     if margin and high is not None and tasks >= MIN_TASKS and high - gap.tolerated <= margin:
         return "pass", ""
     if is_clear:
-        by_count = (gap.p_solves_fewer or 1) < gap.worse.p_above(gap.tolerated)
-        return "fail", "It takes longer, and solves clearly fewer tasks." if by_count else "It is clearly worse."
+        return "fail", min(gap.p_values, key=gap.p_values.__getitem__)
     if margin:
         return "inconclusive", f"There is too little evidence to rule out {margin:g} minutes more. Add tasks."
+    if gap.waits_longer and gap.worse.value > gap.tolerated:
+        return "inconclusive", "It waits clearly longer, and may not make up for that with fewer mistakes. Add tasks."
     if tasks < MIN_TASKS and gap.worse.value > gap.tolerated + 1e-9:
         return "inconclusive", f"It looks worse, but fewer than {MIN_TASKS} tasks cannot tell. Add tasks."
     return "pass", ""

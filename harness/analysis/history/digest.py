@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 from pydantic import BaseModel
 
 from harness.analysis.episode_table import EpisodeTable
+from harness.analysis.served_tier import with_tier_counts
 from harness.config import Config
 from harness.records import RunInfo
 
@@ -16,12 +17,15 @@ _UNKNOWABLE = ("hand_minutes", "wait_seconds", "cost_usd")
 _COLUMNS = [
     *("config", "task", "outcome", "simulated", "retry_seconds", "changed_nothing", "failed_attempts", "turns"),
     *("calls", "faulty_calls", "invalid_calls", "streamed_tokens", "stream_seconds", *_UNKNOWABLE),
+    *("turns_at_tier", "turns_with_tier"),
 ]
 
 
 class Digest(BaseModel):
     """A hundredth of the size of the episodes, and so worth keeping."""
 
+    layout: Literal[2]
+    """Raised when the columns change. A file with another layout fails to load, and so is made again."""
     key: str
     """Of what it was made from."""
     measured_at: datetime | None
@@ -43,8 +47,9 @@ class Digest(BaseModel):
             for config, counts in tallies.items()
             if config not in episodes.config.routes
         }
-        columns = {name: episodes.rows[name].tolist() for name in _COLUMNS}
-        return cls(key=key, measured_at=episodes.measured_at, columns=columns, served=served)
+        rows = with_tier_counts(episodes)
+        columns = {name: rows[name].tolist() for name in _COLUMNS}
+        return cls(layout=2, key=key, measured_at=episodes.measured_at, columns=columns, served=served)
 
 
 @dataclass(frozen=True)

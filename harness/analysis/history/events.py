@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
+from harness.analysis.gate.significance import RATE_TOLERANCES
+from harness.analysis.gate.waits import SHORTEST_SECONDS
 from harness.analysis.history.digest import Night
 from harness.analysis.history.segmentation import steps
 from harness.analysis.statistics import ALPHA
@@ -31,6 +33,7 @@ class Watched(NamedTuple):
     least_noise: float
     """From one night to the next, however many tasks there are."""
     spec: str
+    is_log: bool = False
 
 
 def changes_of_setup(nights: Sequence[Night]) -> Iterator[Change]:
@@ -55,19 +58,26 @@ def changes_of_setup(nights: Sequence[Night]) -> Iterator[Change]:
 
 
 def changes_of_endpoint(
-    nights: Sequence[Night], scored: pd.DataFrame, setup: Sequence[Change], tolerance: float
+    nights: Sequence[Night], episodes: pd.DataFrame, setup: Sequence[Change], tolerance: float
 ) -> Iterator[Change]:
     """Looked for only between changes of config, so that none of those is blamed on the endpoint."""
     watched = [
         Watched("solved_rate", 0.05, 0.01, ".0%"),
         Watched("valid_call_rate", 0.01, 0.002, ".1%"),
-        Watched("tokens_per_second", -np.log(1 - tolerance), 0.08, ",.0f"),
+        Watched("tokens_per_second", -np.log(1 - tolerance), 0.08, ",.0f", is_log=True),
+        Watched("wait_seconds", -np.log(1 - tolerance), 0.08, ",.1f", is_log=True),
+        Watched("tier_served", RATE_TOLERANCES["tier_served"], 0.02, ".0%"),
+        Watched("availability", RATE_TOLERANCES["availability"], 0.01, ".0%"),
     ]
+    scored = episodes[episodes.outcome != "error"]
     with np.errstate(divide="ignore"):
-        values = scored.assign(
-            solved_rate=scored.solved.astype(float),
+        values = episodes.assign(
+            solved_rate=(scored.outcome == "solved").astype(float),
             valid_call_rate=1 - scored.invalid_calls / scored.calls,
             tokens_per_second=np.log(scored.streamed_tokens / scored.stream_seconds),
+            wait_seconds=np.log(scored.wait_seconds.clip(lower=SHORTEST_SECONDS)),
+            tier_served=scored.turns_at_tier / scored.turns_with_tier,
+            availability=episodes.turns / (episodes.turns + episodes.failed_attempts),
         )
     cells = (
         values.groupby(["config", "night", "task", "task_hash"])[[one.figure for one in watched]].mean().reset_index()
@@ -110,6 +120,6 @@ def _level_changes(name: str, cells: pd.DataFrame, watched: Watched, alpha: floa
             seen = (
                 cells[watched.figure][cells.night.isin(nightly.index[a:b])].mean() for a, b in ((start, at), (at, end))
             )
-            before, after = (np.exp(level) if watched.figure == "tokens_per_second" else level for level in seen)
+            before, after = (np.exp(level) if watched.is_log else level for level in seen)
             text = f"{watched.figure} went from {before:{watched.spec}} to {after:{watched.spec}}"
             yield Change(night=nightly.index[at], kind="endpoint", config=name, figure=watched.figure, text=text)

@@ -25,6 +25,8 @@ class Point(BaseModel):
     tokens_per_second: float | None
     cost_usd: float | None
     availability: float | None
+    wait_seconds: float | None
+    tier_served: float | None
     complete: bool
 
 
@@ -75,7 +77,7 @@ def history_of(nights: Sequence[Night], user: User, tolerance: float, warnings: 
         user=user,
         nights=[Dated(folder=night.folder, started_at=night.started_at) for night in nights],
         configs=trends,
-        changes=sorted([*setup, *changes_of_endpoint(nights, scored, setup, tolerance)], key=lambda one: one.night),
+        changes=sorted([*setup, *changes_of_endpoint(nights, episodes, setup, tolerance)], key=lambda one: one.night),
         warnings=warnings,
     )
 
@@ -101,14 +103,16 @@ def _points(episodes: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
         turns=("turns", "sum"),
         failed=("failed_attempts", "sum"),
     )
-    tasks = scored.groupby([*keys, "task"])[["minutes", "solved", "cost_usd"]].mean(skipna=False).groupby(keys)
-    streams = scored.groupby(keys)[["streamed_tokens", "stream_seconds"]].sum()
+    figures = ["minutes", "solved", "cost_usd", "wait_seconds"]
+    tasks = scored.groupby([*keys, "task"])[figures].mean(skipna=False).groupby(keys)
+    totals = scored.groupby(keys)[["streamed_tokens", "stream_seconds", "turns_at_tier", "turns_with_tier"]].sum()
     return (
         requests.join(tasks.mean(skipna=False))
         .assign(
             tasks=tasks.size(),
             scored=scored.groupby(keys).size(),
-            tokens_per_second=streams.streamed_tokens / streams.stream_seconds,
+            tokens_per_second=totals.streamed_tokens / totals.stream_seconds,
+            tier_served=totals.turns_at_tier / totals.turns_with_tier,
             availability=requests.turns / (requests.turns + requests.failed),
         )
         .reset_index()
@@ -121,6 +125,8 @@ def _point(row: dict[Any, Any], nights: Sequence[Night]) -> Point:
     planned = night.info.planned_episodes(night.config.run.trials).get(row["config"], 0)
     return Point(
         **{key: known[key] for key in ("night", "tokens_per_second", "cost_usd", "availability")},
+        wait_seconds=known["wait_seconds"],
+        tier_served=known["tier_served"],
         tasks=known["tasks"] or 0,
         user_minutes=known["minutes"],
         solved_rate=known["solved"],

@@ -1,17 +1,16 @@
-"""How often the gate is wrong, on seeded nights whose truth is known. `pytest -rP` prints the rates."""
+"""How often the gate is wrong, on seeded nights whose truth is known. `pytest -m "" -rP` prints all the rates."""
 
 import numpy as np
 import pytest
 
 from harness.analysis.gate.significance import Sample, decide, gap_in
-from harness.analysis.user_time import TaskOutcomes
+from harness.analysis.user_time import TaskMinutes, TaskOutcomes
 from harness.config import Gate, User
 from harness.suite import load_suite
 from tests.support.files import ROOT
-from tests.support.simulation import minutes_of_each
 
 NIGHTS = 400
-GATE = Gate()
+GATE, USER = Gate(), User()
 HANDS = np.array([[task.settings.hand_minutes] for task in load_suite(["builtin"], ROOT)])
 # The chance of solving each task, from a draw between 0 and 1.
 WORLDS = {
@@ -22,64 +21,113 @@ WORLDS = {
 }
 
 
-def two_nights(rng, chances, trials):
-    """Tonight and the baseline. On each, the provider's load moves every task's speed by some 10%."""
-    tasks, load = len(chances), rng.lognormal(0, 0.1, 2)
-    seconds = rng.lognormal(5, 0.5, (tasks, 1)) * rng.lognormal(0, 0.1, (tasks, 2))
-    calls, zeros = rng.poisson(12 * trials, (tasks, 2)) + 1, np.zeros((tasks, 2))
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def two_nights(rng, chances, trials, user=USER, slower=1, longer=1):
+    """Tonight and the baseline. Tonight's turns take `slower` times as long, and there are `longer` times as many.
+
+    Load moves each night's speed by some 10%. An episode's turns vary by some 40% about its task's own number, and the
+    length of its turns by some 15%. Each night has its own rate of failed requests and of turns at a lower tier, about
+    1% and 2% on average, and these fall unevenly on the episodes.
+    """
+    tasks = len(chances)
+    shape = (trials, tasks, 2)
+    pace = rng.lognormal(0, 0.1, 2) * [slower, 1]
+    turns = np.ceil(rng.lognormal(2.5, 0.5, (tasks, 1)) * rng.lognormal(0, 0.4, shape) * [longer, 1]).astype(int)
+    work = turns * rng.lognormal(2, 0.3, (tasks, 1)) * rng.lognormal(0, 0.15, shape)
+    failed = rng.poisson(turns * rng.exponential(0.01, 2) * rng.exponential(1, shape))
+    fallen = rng.binomial(turns, np.minimum(rng.exponential(0.02, 2) * rng.exponential(1, shape), 1))
     outcomes = TaskOutcomes(
         configs=["0", "1"],
         tasks=list(range(tasks)),
         hand_minutes=HANDS[:tasks],
-        wait_seconds=seconds * load,
-        cost_usd=seconds / 500,
+        wait_seconds=(work * pace).mean(axis=0),
+        retry_seconds=5 * failed.mean(axis=0),
+        cost_usd=work.mean(axis=0) / 500,
         solved=rng.binomial(trials, chances) / trials,
-        **dict.fromkeys(["retry_seconds", "faulty_calls", "admitted", "admitted_untouched", "silent_untouched"], zeros),
+        **dict.fromkeys(["faulty_calls", "admitted", "admitted_untouched", "silent_untouched"], np.zeros((tasks, 2))),
     )
     ratios = {
-        "valid_call_rate": (rng.binomial(calls, 0.97), calls),
-        "tokens_per_second": (100 * seconds * rng.lognormal(0, 0.05, (tasks, 2)), seconds * load),
+        "valid_call_rate": (rng.binomial(turns, 0.97), turns),
+        "tokens_per_second": (100 * work * rng.lognormal(0, 0.05, shape), work),
+        "tier_served": (turns - fallen, turns),
+        "availability": (turns, turns + failed),
     }
-    return outcomes, ratios
+    totals = {metric: (part.sum(axis=0), whole.sum(axis=0)) for metric, (part, whole) in ratios.items()}
+    # Only load slows the stream, so that a slowdown must be found in the wait.
+    tokens, seconds = totals["tokens_per_second"]
+    totals["tokens_per_second"] = tokens, seconds * pace / [slower, 1]
+    return Sample(TaskMinutes(outcomes, user), totals, turns.mean(axis=0), is_baseline=True)
 
 
-def samples_of(nights, user):
-    outcomes, ratios = zip(*nights, strict=True)
-    return list(map(Sample, minutes_of_each(outcomes, user), ratios))
+def default_gaps(sample):
+    return [gap_in(sample, metric, None, GATE.speed_tolerance) for metric in GATE.against_baseline]
 
 
 def fails(gaps):
     return any(status == "fail" for status, _ in decide(gaps, GATE))
 
 
-@pytest.mark.parametrize("world", WORLDS)
-@pytest.mark.parametrize(("tasks", "trials", "user"), [(5, 1, {}), (60, 3, {}), (60, 1, {"hand_scale": 0.001})])
-def test_an_unchanged_endpoint_seldom_fails_even_with_thresholds_at_its_true_figures(world, tasks, trials, user):
+def steady(rng, world, tasks):
+    return np.tile(WORLDS[world](rng.random((tasks, 1))), 2)
+
+
+@pytest.mark.parametrize("world", ["all alike", *map(slow, list(WORLDS)[1:])])
+@pytest.mark.parametrize(
+    ("tasks", "trials", "configs", "user"),
+    [
+        (60, 3, 1, {}),
+        slow(5, 1, 1, {}),
+        slow(12, 1, 1, {}),
+        slow(12, 3, 3, {}),
+        slow(60, 1, 3, {"hand_scale": 0.001, "count_retries": True}),
+        slow(60, 3, 5, {}),
+    ],
+)
+def test_a_healthy_night_seldom_fails_even_with_thresholds_at_its_true_figures(world, tasks, trials, configs, user):
     rng, alarms, user = np.random.default_rng(0), np.zeros(2), User(**user)
-    chances = np.tile(WORLDS[world](rng.random((tasks, 1))), 2)
-    truths = {"solved_rate": chances.mean(), "valid_call_rate": 0.97, "tokens_per_second": 100}
-    for sample in samples_of([two_nights(rng, chances, trials) for _ in range(NIGHTS)], user):
-        gaps = [gap_in(sample, metric, None, GATE.speed_tolerance) for metric in ("user_minutes", "cost_usd", *truths)]
-        gaps += [gap_in(sample, metric, truth, GATE.speed_tolerance) for metric, truth in truths.items()]
-        alarms += [fails(gaps[:1]), fails(gaps)]
-    print("false alarms, of the default check and of eight together:", alarms / NIGHTS)
+    chances = steady(rng, world, tasks)
+    truths = {"solved_rate": chances.mean(), "valid_call_rate": 0.97, "tokens_per_second": 100, "availability": 0.95}
+    for _ in range(NIGHTS):
+        samples = [two_nights(rng, chances, trials, user) for _ in range(configs)]
+        gaps = [gap for sample in samples for gap in default_gaps(sample)]
+        more = [gap_in(one, *threshold, GATE.speed_tolerance) for one in samples for threshold in truths.items()]
+        alarms += [fails(gaps), fails(gaps + more)]
+    print("false alarms, of the default checks and with four thresholds:", alarms / NIGHTS)
     assert (alarms / NIGHTS <= 0.05).all()
 
 
-def catch_rate(world, trials, checks):
-    """Of a 20-point drop in one configuration, among as many checks as there are configurations."""
-    rng, nights = np.random.default_rng(1), []
+def catch_rate(world, tasks, trials, configs, drop=0, **change):
+    """Of a change in one configuration, beside others that are healthy."""
+    rng, caught = np.random.default_rng(1), 0
     for _ in range(NIGHTS):
-        before = WORLDS[world](rng.random((60, 1)))
-        worse = before * (1 - 0.2 / before.mean())
-        for now in [worse, *[before] * (checks - 1)]:
-            nights.append(two_nights(rng, np.hstack([now, before]), trials))
-    gaps = [gap_in(sample, "user_minutes", None, GATE.speed_tolerance) for sample in samples_of(nights, User())]
-    return np.mean([fails(gaps[start : start + checks]) for start in range(0, len(gaps), checks)]).item()
+        chances = steady(rng, world, tasks)
+        samples = [two_nights(rng, chances * [1 - drop / chances.mean(), 1], trials, **change)]
+        samples += [two_nights(rng, chances, trials) for _ in range(configs - 1)]
+        caught += fails([gap for sample in samples for gap in default_gaps(sample)])
+    return caught / NIGHTS
 
 
-@pytest.mark.parametrize("world", WORLDS)
-def test_a_drop_of_twenty_points_on_sixty_tasks_is_caught_nine_times_in_ten(world):
-    rates = [catch_rate(world, 3, checks) for checks in (1, 3)]
-    print("caught, among 1 and 3 configurations:", rates, "and with one trial:", catch_rate(world, 1, 1))
-    assert min(rates) >= 0.9
+@pytest.mark.parametrize("world", ["all alike", *map(slow, list(WORLDS)[1:])])
+@pytest.mark.parametrize(("trials", "configs", "least"), [(3, 1, 0.9), slow(3, 3, 0.9), slow(1, 1, 0.5)])
+def test_a_drop_of_twenty_points_on_sixty_tasks_is_caught(world, trials, configs, least):
+    rate = catch_rate(world, 60, trials, configs, drop=0.2)
+    print("caught:", rate)
+    assert rate >= least
+
+
+@pytest.mark.parametrize(("trials", "configs"), [(1, 1), slow(3, 1), slow(1, 3), slow(3, 3)])
+def test_a_doubled_wait_on_twelve_tasks_is_caught_nine_times_in_ten(trials, configs):
+    rate = catch_rate("all alike", 12, trials, configs, slower=2)
+    print("caught:", rate)
+    assert rate >= 0.9
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("trials", "least"), [(1, 0.6), (3, 0.9)])
+def test_a_wait_that_doubles_by_taking_more_turns_is_caught_too(trials, least):
+    rate = catch_rate("all alike", 12, trials, 1, longer=2)
+    print("caught:", rate)
+    assert rate >= least

@@ -4,8 +4,10 @@ const trends = readData("history");
 const AXES = {
   user_minutes: {},
   solved_rate: { tickformat: ".0%", autorangeoptions: { clipmin: -0.03, clipmax: 1.03 } },
+  wait_seconds: { ticksuffix: " s", rangemode: "tozero" },
   tokens_per_second: { rangemode: "tozero" },
   cost_usd: { tickprefix: "$", rangemode: "tozero" },
+  tier_served: { tickformat: ".0%", autorangeoptions: { include: 0.9, clipmax: 1.01 } },
   availability: { tickformat: ".0%", autorangeoptions: { include: 0.9, clipmax: 1.01 } },
 };
 const dateOf = ({ night }) => trends.nights[night].started_at;
