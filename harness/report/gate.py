@@ -1,10 +1,12 @@
 """A gate's result for a terminal, a pull-request comment and a CI system's test view."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement
 
 from harness.analysis import Summary
+from harness.analysis.gate.baseline import OVERLAP_RULE
 from harness.analysis.gate.rules import GateResult
 from harness.analysis.gate.significance import Check
 from harness.formatting import count, dollars
@@ -115,10 +117,11 @@ def _table(checks: list[Check], summary: Summary) -> Table:
 
 
 def _not_ruled_out(checks: list[Check], summary: Summary) -> str:
-    """For the title, since a green check alone reads as approval. The most minutes come first, then the near misses."""
+    """For the title, since a green check alone reads as approval. Tasks left out come first, then the most minutes."""
     if any(check.status == "fail" for check in checks):
         return ""
-    doubts = []
+    left_out = max(((one.tasks or 0) - int(one.value or 0) for one in checks if one.rule == OVERLAP_RULE), default=0)
+    doubts = [(math.inf, f"anything on {count(left_out, 'task')} that could not be compared")] if left_out else []
     for check in checks:
         gap = check.worse_by
         if gap is None:

@@ -153,6 +153,11 @@ def test_a_baseline_that_shares_few_tasks_gives_no_pass(cli, how):
     assert "Only 2 of 60 tasks" in Path("run/summary.md").read_text(), result.stdout
 
 
+def test_the_first_line_of_a_pass_says_how_many_tasks_were_not_compared(cli):
+    cli("gate", store("run", night(outcomes="+" * 20 + "s" * 10)), "--baseline", pinned(night()[:20]))
+    assert "Not ruled out: anything on 10 tasks" in Path("run/summary.md").read_text().splitlines()[0]
+
+
 def test_tasks_that_were_picked_on_purpose_can_be_held_against_the_whole_suite(cli):
     store("run", night()[:12], run={"trials": 1, "select": {"tag": ["smoke"]}})
     cli("gate", "run", "--baseline", pinned(night()))

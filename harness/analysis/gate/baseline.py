@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 
 from harness.analysis.episode_table import EpisodeTable
-from harness.analysis.gate.significance import Check
+from harness.analysis.gate.significance import Check, Status
 from harness.analysis.statistics import MIN_TASKS
 from harness.config.diff import changed_limits, changed_settings
 from harness.formatting import count, listed
 
 LEAST_OVERLAP = 0.5
+OVERLAP_RULE = "the baseline shares enough tasks"
 _MEASURED = [
     *("config", "task", "outcome", "wait_seconds", "failed_attempts", "turns", "calls"),
     *("streamed_tokens", "stream_seconds", "tallies"),
 ]
 
 
-def objections_to(baseline: EpisodeTable, run: EpisodeTable, names: list[str]) -> Iterator[Check]:
-    """A check for each reason why comparing the two cannot give a pass."""
+def baseline_checks(baseline: EpisodeTable, run: EpisodeTable, names: list[str]) -> Iterator[Check]:
+    """A check for each reason why comparing the two shows less than it seems to."""
     if _is_copy(run, baseline):
         reason = "Both hold the same episodes, so comparing them shows nothing. Run again, into a new --out."
         yield Check(rule="the baseline is another run", status="inconclusive", reason=reason)
@@ -28,9 +29,10 @@ def objections_to(baseline: EpisodeTable, run: EpisodeTable, names: list[str]) -
         # A part of the suite that was picked on purpose, such as the smoke tasks, can be held against the whole.
         is_picked = run.config.run.select != baseline.config.run.select and shared >= MIN_TASKS
         tasks = len(now) if is_picked else max(len(now), len(before))
-        if now and before and shared < LEAST_OVERLAP * tasks:
+        if now and before and shared < tasks:
+            status: Status = "inconclusive" if shared < LEAST_OVERLAP * tasks else "pass"
             reason = f"Only {shared} of {count(tasks, 'task')} can be compared with it. Pin a new baseline."
-            yield Check(config=name, rule="the baseline has the same tasks", status="inconclusive", reason=reason)
+            yield Check(config=name, rule=OVERLAP_RULE, status=status, reason=reason, value=shared, tasks=tasks)
 
 
 def _is_copy(run: EpisodeTable, baseline: EpisodeTable) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from harness.analysis.episode_table import EpisodeTable
-from harness.analysis.gate.baseline import about_baseline, changed_tasks, objections_to
+from harness.analysis.gate.baseline import about_baseline, baseline_checks, changed_tasks
 from harness.analysis.gate.significance import Check, Gap, Sample, Status, check_of, decide, gap_in
 from harness.analysis.served_tier import tier_asked, with_tier_counts
 from harness.analysis.summary import Summary
@@ -57,7 +57,7 @@ def check_gate(
     checks = [_completeness("the run is complete", run, involved)]
     if baseline:
         checks.append(_completeness("the baseline is complete", baseline, names))
-        checks.extend(objections_to(baseline, run, names))
+        checks.extend(baseline_checks(baseline, run, names))
     is_stale = False
     if gate.max_age_hours:
         checks.append(_freshness(run, gate.max_age_hours, now))

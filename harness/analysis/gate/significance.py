@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
 from harness.analysis.gate.waits import p_waits_longer
@@ -40,9 +39,11 @@ class Sample:
         """One for each task, such that their mean is the figure and their spread is its uncertainty."""
         minutes, outcomes = self.minutes, self.minutes.outcomes
         if metric == "wait_seconds":
-            waits = pd.DataFrame(outcomes.wait_seconds)
+            waits, is_known = outcomes.wait_seconds, np.isfinite(outcomes.wait_seconds)
+            with np.errstate(invalid="ignore"):
+                typical = np.nansum(waits, axis=0) / is_known.sum(axis=0)
             retries = outcomes.retry_seconds if minutes.user.count_retries else 0
-            return np.asarray(waits.fillna(waits.mean()).to_numpy() + retries)
+            return np.asarray(np.where(is_known, waits, typical) + retries)
         if metric not in self.ratios:
             total = minutes.total if outcomes.has_waits else minutes.total * np.nan
             return {"user_minutes": total, "solved_rate": outcomes.solved, "cost_usd": outcomes.cost_usd}[metric]

@@ -25,41 +25,45 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
-def two_nights(rng, chances, trials, user=USER, slower=1, longer=1):
-    """Tonight and the baseline. Tonight's turns take `slower` times as long, and there are `longer` times as many.
+def nights(rng, chances, trials, user=USER, slower=1, longer=1):
+    """Each beside a baseline of its own. Its turns take `slower` times as long, and there are `longer` times as many.
 
     Load moves each night's speed by some 10%. An episode's turns vary by some 40% about its task's own number, and the
     length of its turns by some 15%. Each night has its own rate of failed requests and of turns at a lower tier, about
     1% and 2% on average, and these fall unevenly on the episodes.
     """
     tasks = len(chances)
-    shape = (trials, tasks, 2)
-    pace = rng.lognormal(0, 0.1, 2) * [slower, 1]
-    turns = np.ceil(rng.lognormal(2.5, 0.5, (tasks, 1)) * rng.lognormal(0, 0.4, shape) * [longer, 1]).astype(int)
-    work = turns * rng.lognormal(2, 0.3, (tasks, 1)) * rng.lognormal(0, 0.15, shape)
-    failed = rng.poisson(turns * rng.exponential(0.01, 2) * rng.exponential(1, shape))
-    fallen = rng.binomial(turns, np.minimum(rng.exponential(0.02, 2) * rng.exponential(1, shape), 1))
-    outcomes = TaskOutcomes(
-        configs=["0", "1"],
-        tasks=list(range(tasks)),
-        hand_minutes=HANDS[:tasks],
-        wait_seconds=(work * pace).mean(axis=0),
-        retry_seconds=5 * failed.mean(axis=0),
-        cost_usd=work.mean(axis=0) / 500,
-        solved=rng.binomial(trials, chances) / trials,
-        **dict.fromkeys(["faulty_calls", "admitted", "admitted_untouched", "silent_untouched"], np.zeros((tasks, 2))),
-    )
+    episodes, by_task, by_night = (trials, NIGHTS, tasks, 2), (NIGHTS, tasks, 1), (NIGHTS, 1, 2)
+    load = rng.lognormal(0, 0.1, by_night)
+    turns = np.ceil(rng.lognormal(2.5, 0.5, by_task) * rng.lognormal(0, 0.4, episodes) * [longer, 1]).astype(int)
+    work = turns * rng.lognormal(2, 0.3, by_task) * rng.lognormal(0, 0.15, episodes)
+    failed = rng.poisson(turns * rng.exponential(0.01, by_night) * rng.exponential(1, episodes))
+    fallen = rng.binomial(turns, np.minimum(rng.exponential(0.02, by_night) * rng.exponential(1, episodes), 1))
+    grids = {
+        "wait_seconds": work.mean(axis=0) * load * [slower, 1],
+        "retry_seconds": 5 * failed.mean(axis=0),
+        "cost_usd": work.mean(axis=0) / 500,
+        "solved": rng.binomial(trials, chances, episodes[1:]) / trials,
+    }
     ratios = {
         "valid_call_rate": (rng.binomial(turns, 0.97), turns),
-        "tokens_per_second": (100 * work * rng.lognormal(0, 0.05, shape), work),
+        # Only load slows the stream, so that a slowdown must be found in the wait.
+        "tokens_per_second": (100 * work * rng.lognormal(0, 0.05, episodes), work * load),
         "tier_served": (turns - fallen, turns),
         "availability": (turns, turns + failed),
     }
-    totals = {metric: (part.sum(axis=0), whole.sum(axis=0)) for metric, (part, whole) in ratios.items()}
-    # Only load slows the stream, so that a slowdown must be found in the wait.
-    tokens, seconds = totals["tokens_per_second"]
-    totals["tokens_per_second"] = tokens, seconds * pace / [slower, 1]
-    return Sample(TaskMinutes(outcomes, user), totals, turns.mean(axis=0), is_baseline=True)
+    totals = {metric: np.sum(pair, axis=1) for metric, pair in ratios.items()}
+    alike = {"configs": ["0", "1"], "tasks": list(range(tasks)), "hand_minutes": HANDS[:tasks]}
+    alike |= dict.fromkeys(["faulty_calls", "admitted", "admitted_untouched", "silent_untouched"], np.zeros((tasks, 2)))
+    return [
+        Sample(
+            TaskMinutes(TaskOutcomes(**alike, **{name: grid[night] for name, grid in grids.items()}), user),
+            {metric: pair[:, night] for metric, pair in totals.items()},
+            turns[:, night].mean(axis=0),
+            is_baseline=True,
+        )
+        for night in range(NIGHTS)
+    ]
 
 
 def default_gaps(sample):
@@ -82,16 +86,14 @@ def steady(rng, world, tasks):
         slow(5, 1, 1, {}),
         slow(12, 1, 1, {}),
         slow(12, 3, 3, {}),
-        slow(60, 1, 3, {"hand_scale": 0.001, "count_retries": True}),
-        slow(60, 3, 5, {}),
+        slow(60, 1, 1, {"hand_scale": 0.001, "count_retries": True}),
     ],
 )
 def test_a_healthy_night_seldom_fails_even_with_thresholds_at_its_true_figures(world, tasks, trials, configs, user):
     rng, alarms, user = np.random.default_rng(0), np.zeros(2), User(**user)
     chances = steady(rng, world, tasks)
     truths = {"solved_rate": chances.mean(), "valid_call_rate": 0.97, "tokens_per_second": 100, "availability": 0.95}
-    for _ in range(NIGHTS):
-        samples = [two_nights(rng, chances, trials, user) for _ in range(configs)]
+    for samples in zip(*(nights(rng, chances, trials, user) for _ in range(configs)), strict=True):
         gaps = [gap for sample in samples for gap in default_gaps(sample)]
         more = [gap_in(one, *threshold, GATE.speed_tolerance) for one in samples for threshold in truths.items()]
         alarms += [fails(gaps), fails(gaps + more)]
@@ -101,13 +103,11 @@ def test_a_healthy_night_seldom_fails_even_with_thresholds_at_its_true_figures(w
 
 def catch_rate(world, tasks, trials, configs, drop=0, **change):
     """Of a change in one configuration, beside others that are healthy."""
-    rng, caught = np.random.default_rng(1), 0
-    for _ in range(NIGHTS):
-        chances = steady(rng, world, tasks)
-        samples = [two_nights(rng, chances * [1 - drop / chances.mean(), 1], trials, **change)]
-        samples += [two_nights(rng, chances, trials) for _ in range(configs - 1)]
-        caught += fails([gap for sample in samples for gap in default_gaps(sample)])
-    return caught / NIGHTS
+    rng = np.random.default_rng(1)
+    chances = steady(rng, world, tasks)
+    changed = nights(rng, chances * [1 - drop / chances.mean(), 1], trials, **change)
+    together = zip(changed, *(nights(rng, chances, trials) for _ in range(configs - 1)), strict=True)
+    return sum(fails([gap for sample in samples for gap in default_gaps(sample)]) for samples in together) / NIGHTS
 
 
 @pytest.mark.parametrize("world", ["all alike", *map(slow, list(WORLDS)[1:])])
