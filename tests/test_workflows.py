@@ -65,7 +65,7 @@ def test_the_pull_request_workflow_merges_its_shards_and_comments():
     assert [shell(measure, SHARD=shard) for shard in "12"] == [0, 0]
     assert shell(gate) == 3
     assert shell(f'gh() {{ cp "$5" comment.md; }}\n{comment}', PULL_REQUEST="1") == 0
-    assert "to rule out 15 minutes" in Path("comment.md").read_text() == Path("job.md").read_text()
+    assert "to rule out 20 minutes" in Path("comment.md").read_text() == Path("job.md").read_text()
 
 
 def test_the_gitlab_job_measures_every_night_and_leaves_what_it_declares():

@@ -72,7 +72,7 @@ jobs:
             baseline=(--baseline runs/baseline)
           fi
           # It passes only if it rules out this many more minutes a task. More tasks allow a smaller margin.
-          breakeven gate tonight "${baseline[@]}" --margin-minutes 8
+          breakeven gate tonight "${baseline[@]}" --margin-minutes 12
 
       - name: Store the night and draw the history
         if: ${{ always() && hashFiles('tonight/run.json') != '' }}

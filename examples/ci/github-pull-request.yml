@@ -76,7 +76,7 @@ jobs:
         run: |
           breakeven report shards/* --out merged || [ $? = 3 ]  # the gate says what is missing
           # It passes only if it rules out this many more minutes a task. A dozen tasks can rule out little less.
-          breakeven gate merged --margin-minutes 15
+          breakeven gate merged --margin-minutes 20
 
       - name: Comment
         if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}

@@ -37,7 +37,7 @@ breakeven:
         baseline=(--baseline runs/baseline)
       fi
       # It passes only if it rules out this many more minutes a task. More tasks allow a smaller margin.
-      breakeven gate tonight "${baseline[@]}" --margin-minutes 8
+      breakeven gate tonight "${baseline[@]}" --margin-minutes 12
   artifacts:
     when: always
     paths: [tonight]

@@ -1,5 +1,7 @@
 """How often the gate is wrong, on seeded nights whose truth is known. `pytest -m "" -rP` prints all the rates."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -131,3 +133,21 @@ def test_a_wait_that_doubles_by_taking_more_turns_is_caught_too(trials, least):
     rate = catch_rate("all alike", 12, trials, 1, longer=2)
     print("caught:", rate)
     assert rate >= least
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("world", ["all alike", "rare failures"])
+@pytest.mark.parametrize(
+    ("workflow", "tasks", "least"),
+    [("github-nightly.yml", 60, 0.95), ("gitlab-ci.yml", 60, 0.95), ("github-pull-request.yml", 12, 0.6)],
+)
+def test_an_example_margin_passes_most_healthy_nights_and_few_that_dropped(world, workflow, tasks, least):
+    [margin] = re.findall(r"--margin-minutes (\d+)", (ROOT / "examples/ci" / workflow).read_text())
+    rng, gate, passes = np.random.default_rng(2), Gate(margin_minutes=float(margin)), []
+    chances = steady(rng, world, tasks)
+    for drop in (0, 0.2):
+        samples = nights(rng, chances * [1 - drop / chances.mean(), 1], 3)
+        gaps = [gap_in(sample, "user_minutes", None, gate.speed_tolerance) for sample in samples]
+        passes.append(sum(decide([gap], gate)[0][0] == "pass" for gap in gaps) / NIGHTS)
+    print("passes, when healthy and after a drop of 20 points:", passes)
+    assert passes[0] >= least and passes[1] <= 0.15
