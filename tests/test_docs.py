@@ -53,7 +53,8 @@ def test_every_flag_and_every_key_is_documented():
 
 @pytest.mark.parametrize("block", blocks("toml"), ids=lambda block: block.split("\n")[0])
 def test_every_config_that_is_shown_is_valid(block):
-    Config(**{"configs": {"standard": {"mock": "standard"}, "fast": {"mock": "fast"}}, **tomllib.loads(block)})
+    shown, usual = tomllib.loads(block), {"standard": {"mock": "standard"}, "fast": {"mock": "fast"}}
+    Config(**shown | {"configs": usual | shown.get("configs", {})})
 
 
 def test_every_link_leads_somewhere():
@@ -70,10 +71,12 @@ def test_the_readmes_commands_and_the_python_example_run(cli, calc, tmp_path, qu
     """On one quick task, in place of the built-in suite. Other tests run the demo, mining and the load test."""
     for words in commands("".join(re.findall(r"```sh\n(.*?)```", PAGES[ROOT / "README.md"], re.DOTALL))):
         if words[0] not in ("demo", "tasks"):
-            cli(*words)
+            cli(*(word.replace("$night", "runs/tonight") for word in words))
         if words[0] == "init":
             (calc / "task.toml").write_text("tags = ['smoke']")
-            write_config(tmp_path, {"standard": PERFECT, "fast": PERFECT}, user={"attention": 0})
+            # Instant replies take as long as this machine happens to need.
+            tables = {"user": {"attention": 0}, "gate": {"speed_tolerance": 0.99}}
+            write_config(tmp_path, {"standard": PERFECT, "fast": PERFECT}, **tables)
     [example] = blocks("python")
     exec(example, names := {})
     assert names["summary"].complete
