@@ -74,9 +74,9 @@ def test_the_readmes_commands_and_the_python_example_run(cli, calc, tmp_path, qu
             cli(*(word.replace("$night", "runs/tonight") for word in words))
         if words[0] == "init":
             (calc / "task.toml").write_text("tags = ['smoke']")
-            # Instant replies take as long as this machine happens to need.
-            tables = {"user": {"attention": 0}, "gate": {"speed_tolerance": 0.99}}
-            write_config(tmp_path, {"standard": PERFECT, "fast": PERFECT}, **tables)
+            write_config(tmp_path, {"standard": PERFECT, "fast": PERFECT}, user={"attention": 0})
+            with (tmp_path / "breakeven.toml").open("a") as config:
+                config.write("\n[gate]\nspeed_tolerance = 0.99\n")  # instant replies are as quick as the machine is
     [example] = blocks("python")
     exec(example, names := {})
     assert names["summary"].complete

@@ -160,7 +160,7 @@ def _is_measured(sample: Sample | None, metric: Metric) -> bool:
         return True
     if sample is None:
         return False
-    is_known_now, was_known = np.isfinite(sample.values(metric)).all(axis=0)
+    is_known_now, was_known = (np.isfinite(column).all() for column in sample.values(metric).T)
     # Replies that arrive in one burst have no speed, and the wait still covers them.
     return bool(was_known and (is_known_now or metric != "tokens_per_second"))
 

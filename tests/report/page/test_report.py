@@ -220,7 +220,8 @@ def test_the_history_page_marks_the_night_of_a_change(cli, visit):
         store(f"runs/{night}", episodes, started_at=day)
     cli("history", "runs")
     page = visit("runs/history.html")
-    assert drawn(page) == {"user_minutes", "solved_rate", "tokens_per_second", "cost_usd", "availability"}
+    served = {"wait_seconds", "tokens_per_second", "tier_served", "availability"}
+    assert drawn(page) == {"user_minutes", "solved_rate", "cost_usd", *served}
     speed = "document.querySelector('#tokens_per_second .chart')"
     assert page.evaluate(f"[{speed}.data.at(-1).x, {speed}.layout.shapes.map((line) => line.x0)]") == [
         [days[3]],
