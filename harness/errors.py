@@ -31,6 +31,10 @@ class UsageError(BreakevenError):
     exit_code = Exit.USAGE
 
 
+class BudgetSpent(BreakevenError):
+    """Raised in place of sending a request. Its episode counts as not run."""
+
+
 class MachineError(Exception):
     """Trouble on this machine spoilt an episode. It becomes an `error`, which is run again and never ranked."""
 

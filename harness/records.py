@@ -100,6 +100,8 @@ class Request(Usage):
     cost_usd: Amount | None = None
     billed_usd: Amount | None = None
     """The provider's own figure, or 0 for a request that it refused outright."""
+    guessed_usage: Usage | None = None
+    """From the length of the text, where the server's count is missing or unfinished. Only budgets use it."""
 
 
 class Charge(Request):

@@ -1,7 +1,7 @@
 """From a task and an endpoint to a finished, verified record."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -9,7 +9,7 @@ from harness.agent.loop import Trajectory
 from harness.agent.router import Router
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
-from harness.errors import MachineError
+from harness.errors import BudgetSpent, MachineError
 from harness.records import Charge, EndReason, Episode, Outcome, Transcript
 from harness.sandbox import Sandbox
 from harness.suite import Task
@@ -38,13 +38,28 @@ class Finished:
     """It ended in an error that every later episode of its configuration would meet."""
 
 
+@dataclass(frozen=True)
+class Meter:
+    """How a run watches what an episode spends."""
+
+    permit: Callable[[str], Awaitable[None]]
+    """Awaited before each request, with the name of its endpoint. Raises BudgetSpent if it may not be sent."""
+    charge: Callable[[Charge], None]
+    """Called as each request ends."""
+
+
 async def run_episode(
-    job: Job, config: Config, endpoints: Mapping[str, Endpoint], sandbox: Sandbox, on_charge: Callable[[Charge], None]
+    job: Job, config: Config, endpoints: Mapping[str, Endpoint], sandbox: Sandbox, meter: Meter
 ) -> Finished:
-    """Whatever goes wrong, the result is a record; only cancelling raises."""
+    """Whatever goes wrong, the result is a record; only cancelling and the budget raise."""
     started_at = datetime.now(UTC)
     router = Router(
-        config, endpoints, job.headers, sandbox, lambda one: on_charge(Charge.of(one, job.config, started_at))
+        config,
+        endpoints,
+        job.headers,
+        sandbox,
+        lambda one: meter.charge(Charge.of(one, job.config, started_at)),
+        meter.permit,
     )
     workspace, verification, error = None, None, None
     try:
@@ -52,6 +67,8 @@ async def run_episode(
         reason = await router.work(job.config, job.task, workspace)
         _check_timing(router.trajectory)
         verification = await asyncio.to_thread(verify_work, job.task, job.expected, workspace, sandbox)
+    except BudgetSpent:
+        raise
     except Exception as failure:
         error = failure
         reason = EndReason.ENDPOINT_ERROR if isinstance(failure, EndpointError) else EndReason.HARNESS_ERROR

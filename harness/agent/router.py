@@ -4,7 +4,7 @@ A router sees a task's labels and how the work is going. The hidden tests come o
 """
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from harness.agent import prompts
@@ -28,6 +28,8 @@ class Router:
     """For each endpoint."""
     sandbox: Sandbox
     on_request: Callable[[Request], None]
+    permit: Callable[[str], Awaitable[None]]
+    """Awaited before each request, with the name of its endpoint."""
     trajectory: Trajectory = field(default_factory=Trajectory)
     last_endpoint: Endpoint | None = None
 
@@ -87,6 +89,7 @@ class Router:
         toolbox = Toolbox(tools, workspace, self.sandbox, limits, strict)
         session, self.last_endpoint = open_session(endpoint, self.headers.get(name), *more), endpoint
         session.on_request = on_request
+        session.before_request = lambda: self.permit(name)
         self.trajectory.messages.append(Message(role="system", text=endpoint.config.system_prompt or prompts.SYSTEM))
         agent = Agent(session, toolbox, limits, self.trajectory, max_faults, delegate, has_changed_files)
         try:

@@ -15,8 +15,8 @@ from harness.tools import tool_names
 def tabulate_runs(runs: Sequence[Run]) -> EpisodeTable:
     """Several runs as one."""
     info = merged_info(runs)
-    episodes = (episode for _, episode in renumbered(runs))
     unfinished = [charge for run in distinct(runs) for charge in run.unfinished()]
+    episodes = (episode for _, episode in renumbered(runs, unfinished.append))  # `tabulate` reads these first
     return tabulate(episodes, StoredConfig(**info.config), info, tool_names(), unfinished)
 
 

@@ -57,7 +57,7 @@ class RunSettings(Settings):
     budget_usd: float | None = Field(None, gt=0)
     budget_tokens: int | None = Field(None, gt=0)
     max_run_seconds: float | None = Field(None, gt=0)
-    max_turns: int = Field(40, ge=1)
+    max_turns: int = Field(250, ge=1)
     max_episode_seconds: float = Field(1800, gt=0)
     max_command_seconds: float = Field(120, gt=0)
     max_tool_output_chars: int = Field(30_000, ge=100, le=10_000_000)

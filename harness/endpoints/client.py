@@ -1,6 +1,7 @@
 """A configuration's endpoint, and one episode's conversation with it, with retries."""
 
-from collections.abc import Callable, Iterable, Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from datetime import UTC, datetime
 
 import tenacity
@@ -18,13 +19,14 @@ from harness.endpoints.timing.loop_monitor import LoopMonitor
 from harness.endpoints.timing.receive import StampedStream, receive
 from harness.endpoints.transport.http import HttpTransport
 from harness.endpoints.transport.websocket import SocketTransport
-from harness.records import FailedAttempt, Request
+from harness.records import FailedAttempt, Request, Usage
 
 CONVERSATIONS: dict[str, type[Conversation]] = {
     "anthropic": MessagesConversation,
     "openai-responses": ResponsesConversation,
     "openai-chat": ChatConversation,
 }
+_CHARS_A_TOKEN = 3  # fewer than in most text, so that a guess errs towards the budget
 _BACKOFF = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_random(0, 0.25)
 
 
@@ -58,6 +60,8 @@ class Session:
     def __init__(self, endpoint: Endpoint, conversation: Conversation, headers: Mapping[str, str]) -> None:
         self.conversation = conversation
         self.failed_attempts: list[FailedAttempt] = []
+        self.before_request: Callable[[], Awaitable[None]] | None = None
+        """Awaited just before each request, retries included. It raises if the request may not be sent."""
         self.on_request: Callable[[Request], None] = lambda request: None
         """Called as each request ends, whether or not it gave a turn."""
         self._endpoint, self._headers = endpoint, headers
@@ -104,6 +108,8 @@ class Session:
     async def _attempt(self, seconds_left: float) -> Reply:
         endpoint = self._endpoint
         sent_at = await endpoint.rate_limiter.wait()
+        if self.before_request:
+            await self.before_request()
         stream = StampedStream(endpoint.monitor.one_at_a_time, framed=self._socket is not None)
         attempt = Attempt(datetime.now(UTC), stream, self.conversation.parser())
         try:
@@ -112,17 +118,31 @@ class Session:
         except EndpointError as error:
             error.message = endpoint.recorder.safe_message(error)
             self.failed_attempts.append(endpoint.recorder.failure(attempt, error))
+            if attempt.parser.timeline.chars or error.kind == "stalled":
+                self.failed_attempts[-1].guessed_usage = self._guess_usage(attempt)
             self.on_request(self.failed_attempts[-1])
             if error.kind == "rate_limit":
                 endpoint.rate_limiter.refused(sent_at, error.retry_after)
             await self.close()
             raise
+        except asyncio.CancelledError:
+            self.on_request(Request(started_at=attempt.started_at, guessed_usage=self._guess_usage(attempt)))
+            raise
         finally:
             endpoint.has_connected |= stream.connected
         endpoint.has_answered = True
         endpoint.rate_limiter.served()
+        is_counted = None not in (reply.turn.input_tokens, reply.turn.output_tokens)
+        if not is_counted or reply.stop in (Stop.DEADLINE, Stop.RUNAWAY):
+            reply.turn.guessed_usage = self._guess_usage(attempt)
         self.on_request(reply.turn)
         return reply
+
+    def _guess_usage(self, attempt: Attempt) -> Usage:
+        usage = attempt.parser.counts()
+        usage.input_tokens = usage.input_tokens or len(str(self.conversation.body())) // _CHARS_A_TOKEN
+        usage.output_tokens = max(usage.output_tokens or 0, attempt.parser.timeline.chars // _CHARS_A_TOKEN)
+        return usage
 
     async def _send(self, attempt: Attempt, seconds_left: float) -> None:
         endpoint, parser = self._endpoint, attempt.parser

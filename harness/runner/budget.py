@@ -1,15 +1,21 @@
-"""A run's budgets and its time limit. They are enforced by forecast, so that no paid work has to be cut."""
+"""A run's budgets and its time limit. A budget is checked before every request.
 
+A forecast also holds back tasks that would probably be cut, as the money spent on those buys no result.
+"""
+
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from statistics import fmean
 
 from harness.config import Config
-from harness.errors import UsageError
+from harness.endpoints import Session
+from harness.errors import BudgetSpent, UsageError
 from harness.pricing import PriceList
-from harness.records import Charge, Episode, Outcome, Request
+from harness.records import Charge, Episode, Outcome, Request, Turn, Usage
 
 GRACE_SHARE = 0.1
 LEAST_GRACE_SECONDS = 60
@@ -24,60 +30,103 @@ def check_prices(config: Config) -> None:
             )
 
 
-def _tokens(request: Request) -> float | None:
-    if request.input_tokens is None or request.output_tokens is None:
-        return None
-    return request.input_tokens + request.output_tokens
-
-
 @dataclass
 class Budget:
     key: str
     limit: float
     unit: str
     """A format for an amount."""
-    measure: Callable[[Request], float | None]
+    reported: Callable[[Request], float | None]
+    measure: Callable[[Usage, str], float | None]
+    """What some tokens come to at the endpoint of that name."""
     spent: float = 0
     _costliest_turn: dict[str, float] = field(default_factory=dict)
     _uncounted: set[str] = field(default_factory=set)
     _episodes: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
     def charge(self, charge: Charge) -> None:
-        """A turn with no count is not free: it is charged at the highest cost seen so far."""
-        amount, name = self.measure(charge), charge.by or charge.config
-        if charge.gave_turn and amount is None:
-            amount = self._costliest_turn.get(name)
+        name, amount = charge.by or charge.config, self._amount(charge, charge.config, charge.gave_turn)
+        self.spent += amount
+        if charge.gave_turn and self._counted(charge, name) is None:
             self._uncounted.add(name)
         elif charge.gave_turn:
-            self._costliest_turn[name] = max(self._costliest_turn.get(name, 0), amount or 0)
-        self.spent += amount or 0
+            self._costliest_turn[name] = max(self._costliest_turn.get(name, 0), amount)
+
+    def _counted(self, request: Request, name: str) -> float | None:
+        if request.billed_usd == 0 and request.input_tokens is None:  # refused outright
+            return 0
+        reported = self.reported(request)
+        return self.measure(request, name) if reported is None else reported
+
+    def _amount(self, request: Request, config: str, gave_turn: bool) -> float:
+        """Work with no count is not free. Its text hides any reasoning, so it is at least the costliest turn so far."""
+        name, guess = request.by or config, request.guessed_usage
+        counted = self._counted(request, name)
+        if counted == 0 and request.input_tokens is None:
+            return 0
+        guessed = self.measure(guess, name) if guess else None
+        if counted is None and (gave_turn or guess):
+            return max(guessed or 0, self._costliest_turn.get(name, 0))
+        return max(guessed or 0, counted or 0)
 
     def learn(self, episode: Episode) -> None:
         if episode.outcome is not Outcome.ERROR:
-            self._episodes[episode.config].append(sum(self.measure(request) or 0 for request in episode.requests))
+            amounts = [self._amount(one, episode.config, isinstance(one, Turn)) for one in episode.requests]
+            self._episodes[episode.config].append(sum(amounts))
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent >= self.limit or math.isclose(self.spent, self.limit)
+
+    @property
+    def message(self) -> str:
+        spent, limit = map(self.unit.format, (self.spent, self.limit))
+        return f"Stopped at the budget: {spent} of {limit} is spent. Raise `{self.key}` to go on."
 
     def reason_to_stop(self, starting: Sequence[str], running: Sequence[str]) -> str | None:
-        if blind := sorted(self._uncounted - self._costliest_turn.keys()):
-            return f"`{self.key}` cannot be enforced, as what `{blind[0]}` uses is not reported. Remove one of the two."
         if running and not all(self._episodes[name] for name in starting):
             return "Nothing is known yet of what an episode takes."
         usual = {name: fmean(self._episodes[name] or [0]) for name in {*starting, *running}}
         forecast = self.spent + sum(usual[name] for name in (*starting, *running))
-        if self.spent < self.limit and forecast <= self.limit:
-            return None
-        spent, limit = map(self.unit.format, (self.spent, self.limit))
-        return f"Stopped at the budget: {spent} of {limit} is spent. Raise `{self.key}` to go on."
+        return self.message if self.is_spent or forecast > self.limit else None
+
+    def never_counted(self) -> set[str]:
+        """The endpoints that have given turns, but no count for any."""
+        return self._uncounted - self._costliest_turn.keys()
+
+
+def _tokens(usage: Usage, name: str = "") -> float | None:
+    if usage.input_tokens is None or usage.output_tokens is None:
+        return None
+    return usage.input_tokens + usage.output_tokens
 
 
 class RunBudget:
     def __init__(self, config: Config) -> None:
         settings = config.run
         self._seconds, self._started_at, self._longest_episode = settings.max_run_seconds, time.monotonic(), 0.0
+        self._endpoints = config.endpoints
+        self._prices = {name: PriceList(endpoint) for name, endpoint in self._endpoints.items()}
         self._budgets = []
-        if settings.budget_usd:
-            self._budgets.append(Budget("budget_usd", settings.budget_usd, "${:.4g}", lambda one: one.cost_usd))
-        if settings.budget_tokens:
-            self._budgets.append(Budget("budget_tokens", settings.budget_tokens, "{:,.0f} tokens", _tokens))
+        if usd := settings.budget_usd:
+            self._budgets.append(Budget("budget_usd", usd, "${:.4g}", lambda one: one.cost_usd, self._dollars))
+        if tokens := settings.budget_tokens:
+            self._budgets.append(Budget("budget_tokens", tokens, "{:,.0f} tokens", _tokens, _tokens))
+
+    def _dollars(self, usage: Usage, name: str) -> float | None:
+        """At the tier that was asked for, whose price is known even when that of the served one is not."""
+        return self._prices[name].cost(usage, self._endpoints[name].tier) if name in self._prices else None
+
+    async def permit(self) -> None:
+        """Raises unless another request may be sent."""
+        for budget in self._budgets:
+            if budget.is_spent:
+                raise BudgetSpent(budget.message)
+
+    def watch(self, session: Session, name: str) -> None:
+        """Holds a conversation that is no episode to the budgets."""
+        session.before_request = self.permit
+        session.on_request = lambda request: self.charge(Charge.of(request, name, datetime.now(UTC)))
 
     def charge(self, charge: Charge) -> None:
         for budget in self._budgets:
@@ -92,6 +141,12 @@ class RunBudget:
         """Why episodes of these configurations should not start now. It may lapse once the running ones end."""
         if self._seconds and time.monotonic() - self._started_at + self._longest_episode > self._seconds:
             return f"Stopped at `max_run_seconds`, {self._seconds:g}. Run the same command again to go on."
+        for budget in self._budgets:
+            if blind := sorted(budget.never_counted() & self._endpoints.keys()):
+                return (
+                    f"`{budget.key}` cannot be enforced, as what `{blind[0]}` uses is not reported. "
+                    "Remove one of the two."
+                )
         return next(filter(None, (budget.reason_to_stop(starting, running) for budget in self._budgets)), None)
 
     @property

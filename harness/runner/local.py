@@ -6,12 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from harness.agent import Finished, Job, run_episode
+from harness.agent import Finished, Job, Meter, run_episode
 from harness.config import Config
 from harness.errors import UsageError
 from harness.mock import seed_headers
 from harness.runner.endpoints import connected, read_secrets
-from harness.runner.executor import OnCharge
 from harness.runner.plan import Slot
 from harness.runner.progress import Progress
 from harness.sandbox import Sandbox
@@ -37,11 +36,12 @@ class LocalExecutor:
         """The sandbox hides the tasks, and `hidden` too."""
         self.expected: dict[str, Expected] = {}
         """For each task that has been checked, the tests that a solution must pass."""
+        self._tasks = {task.name: task for task in tasks}
         self._config, self._secrets = config, read_secrets(config)
         self._sandbox = sandbox_for(config, base, tasks, hidden)
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
-        self._tasks = {task.name: task for task in tasks}
+        self._tasks |= {task.name: task for task in tasks}
         for task, task_check in check_tasks([task for task in tasks if task.name not in self.expected], self._sandbox):
             if task_check.problem:
                 raise UsageError(*with_quoted_output(str(task.folder), task_check.problem))
@@ -50,14 +50,14 @@ class LocalExecutor:
         return self._sandbox.name
 
     @asynccontextmanager
-    async def connected(self, on_charge: OnCharge) -> AsyncIterator[None]:
+    async def connected(self) -> AsyncIterator[None]:
         # Every episode may be waiting in a thread for a core at once.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * self._config.run.concurrency + 2))
         async with connected(self._config, self._secrets, list(self._tasks.values())) as endpoints:
-            self._endpoints, self._on_charge = endpoints, on_charge
+            self._endpoints = endpoints
             yield
 
-    async def run(self, slot: Slot) -> Finished:
+    async def run(self, slot: Slot, meter: Meter) -> Finished:
         config, (name, task, trial) = self._config, slot
         # A part of a route makes its own mistakes, and not those that it makes alone.
         headers = {
@@ -66,7 +66,7 @@ class LocalExecutor:
             if config.configs[part].mock
         }
         job = Job(name, self._tasks[task], trial, self.expected[task], headers)
-        return await run_episode(job, config, self._endpoints, self._sandbox, self._on_charge)
+        return await run_episode(job, config, self._endpoints, self._sandbox, meter)
 
     def close(self) -> None:
         self._sandbox.close()

@@ -7,8 +7,9 @@ from pathlib import Path
 from harness.agent import open_session, tools_of
 from harness.config import Config, EndpointConfig, same_tier
 from harness.endpoints import Endpoint, EndpointError, Reply
+from harness.errors import BudgetSpent
 from harness.records import Turn
-from harness.runner.budget import check_prices
+from harness.runner.budget import RunBudget, check_prices
 from harness.runner.endpoints import connected, read_secrets, run_to_end
 from harness.runner.estimate import Bounds, estimate, for_whole_run
 from harness.runner.local import sandbox_for
@@ -49,6 +50,7 @@ class Checked:
 def check(config: Config, base: Path) -> Checked:
     secrets = read_secrets(config)
     check_prices(config)
+    budget = RunBudget(config)
     tasks = load_suite(config.run.tasks, base, config.run.select)
     sandbox = sandbox_for(config, base, tasks)
     # One retry is enough to tell, and spares the user a long back-off.
@@ -57,7 +59,7 @@ def check(config: Config, base: Path) -> Checked:
     async def probe_all() -> list[Probe]:
         async with connected(impatient, secrets, []) as endpoints:
             # In turn: a server that answers one request at a time would make the later ones look slow.
-            return [await _probe(name, endpoint, tasks, config) for name, endpoint in endpoints.items()]
+            return [await _probe(name, endpoint, tasks, config, budget) for name, endpoint in endpoints.items()]
 
     probes, episodes = run_to_end(probe_all()), len(tasks) * config.run.trials * len(config.configs)
     cost = for_whole_run({probe.name: probe.cost_usd for probe in probes}, config)
@@ -66,12 +68,13 @@ def check(config: Config, base: Path) -> Checked:
     return Checked(sandbox.name, probes, episodes, cost, minutes)
 
 
-async def _probe(name: str, endpoint: Endpoint, tasks: Sequence[Task], config: Config) -> Probe:
+async def _probe(name: str, endpoint: Endpoint, tasks: Sequence[Task], config: Config, budget: RunBudget) -> Probe:
     session = open_session(endpoint)
+    budget.watch(session, name)
     session.conversation.add_user(REQUEST)
     try:
         reply = await session.complete(config.run.max_episode_seconds)
-    except EndpointError as error:
+    except (EndpointError, BudgetSpent) as error:
         return Probe(name, endpoint.config.mock is not None, error=str(error))
     finally:
         await session.close()

@@ -10,9 +10,12 @@ from harness.errors import UsageError
 from harness.records import Charge, Outcome, RunInfo
 from harness.runner.budget import RunBudget
 from harness.runner.plan import all_slots
+from harness.runner.progress import Progress
 from harness.store import Run, open_run
 
 Key = tuple[str, str, int]
+FORMER_MAX_TURNS = 40
+"""The default of release 0.1.0."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,17 @@ class Resumed:
     info: RunInfo
     """What run.json should now hold."""
     finished: set[Key] = field(default_factory=set)
+
+
+def keep_turn_limit(out: Path, config: Config, progress: Progress) -> Config:
+    """A run that began under the former default stays under it, unless the config names a limit."""
+    if "max_turns" in config.run.model_fields_set or not (out / "run.json").exists():
+        return config
+    run = open_run(out)
+    if run.config.run.max_turns != FORMER_MAX_TURNS or all(one.outcome is Outcome.ERROR for one in run.lines()):
+        return config
+    progress.notice(f"Keeping `max_turns` at {FORMER_MAX_TURNS}, under which {out} began.")
+    return config.with_run(max_turns=FORMER_MAX_TURNS)
 
 
 def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:

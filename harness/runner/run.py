@@ -11,12 +11,12 @@ from harness.config import Config, StoredConfig
 from harness.errors import UsageError
 from harness.records import RunInfo
 from harness.runner.budget import RunBudget, check_prices
-from harness.runner.dask.executor import DaskExecutor
 from harness.runner.endpoints import run_to_end
+from harness.runner.executor import Executor
 from harness.runner.local import LocalExecutor
 from harness.runner.plan import Shard, blocks
 from harness.runner.progress import Progress
-from harness.runner.resume import charge_earlier_spending, resume
+from harness.runner.resume import charge_earlier_spending, keep_turn_limit, resume
 from harness.runner.scheduler import Scheduler
 from harness.store import Run, RunWriter
 from harness.suite import Task, load_suite, snapshots
@@ -45,6 +45,7 @@ def _measure(
     shard: Shard | None,
     scheduler: str | None,
 ) -> None:
+    config = keep_turn_limit(out, config, progress)
     planned = _describe(config, tasks, shard)
     config = config.with_share(1 / shard.of) if shard else config
     budget = RunBudget(config)
@@ -60,7 +61,7 @@ def _measure(
             progress.notice(f"Resuming {out}, which has {len(resumed.finished):,} finished episodes.")
         charge_earlier_spending(budget, Run(out, info, StoredConfig(**info.config)))
         wanted = {block[0].task for block in pending}
-        executor = DaskExecutor(scheduler, config, base) if scheduler else LocalExecutor(config, base, tasks, hidden)
+        executor = _on_dask(scheduler, config, base) if scheduler else LocalExecutor(config, base, tasks, hidden)
         with closing(executor):
             progress.stage("Checking tasks", len(wanted))
             sandbox = executor.prepare([task for task in tasks if task.name in wanted], progress)
@@ -68,6 +69,14 @@ def _measure(
             writer.begin(info)
             run_to_end(Scheduler(config, executor, budget, writer, progress).run(pending))
         writer.tidy()
+
+
+def _on_dask(scheduler: str, config: Config, base: Path) -> Executor:
+    try:
+        from harness.runner.dask.executor import DaskExecutor
+    except ImportError:
+        raise UsageError("--scheduler needs Dask. Install breakeven with its extra: breakeven[dask].") from None
+    return DaskExecutor(scheduler, config, base)
 
 
 def _describe(config: Config, tasks: list[Task], shard: Shard | None) -> RunInfo:

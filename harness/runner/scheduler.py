@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from harness.agent import Finished
+from harness.agent import Finished, Meter
 from harness.config import Config
+from harness.errors import BudgetSpent
 from harness.records import Charge
 from harness.runner.budget import RunBudget
 from harness.runner.executor import Executor
@@ -29,15 +30,18 @@ class Scheduler:
     """Each with its configuration."""
     _stopped: set[str] = field(default_factory=set)
     _errors_in_a_row: Counter[str] = field(default_factory=Counter)
+    _reason_to_stop: str | None = None
 
     async def run(self, blocks: list[list[Slot]]) -> None:
-        async with self.executor.connected(self._charge):
+        async with self.executor.connected():
             self.progress.stage("Running episodes", sum(map(len, blocks)))
             try:
                 async with asyncio.timeout(self.budget.seconds_to_cut):
                     await self._start_all(blocks)
                     while self._running:
                         await self._next_end()
+                if self._reason_to_stop:
+                    self.progress.notice(self._reason_to_stop)
             except TimeoutError:
                 self.progress.notice("Past `max_run_seconds`: the episodes still in flight count as not run.")
             finally:
@@ -48,14 +52,14 @@ class Scheduler:
                 await asyncio.gather(*self._running, return_exceptions=True)
 
     async def _start_all(self, blocks: Iterable[list[Slot]]) -> None:
-        """The budget is checked between blocks, so that the configurations stay paired on the same tasks."""
+        """The forecast is checked between blocks, so that the configurations stay paired on the same tasks."""
         for block in blocks:
             await self._room_for(block[0].config)
             while (names := [slot.config for slot in block if slot.config not in self._stopped]) and (
                 reason_to_stop := self.budget.reason_to_stop(names, list(self._running.values()))
             ):
                 if not self._running:
-                    self.progress.notice(reason_to_stop)
+                    self._reason_to_stop = reason_to_stop
                     return
                 await self._next_end()
             for slot in block:
@@ -81,7 +85,11 @@ class Scheduler:
 
     async def _episode(self, slot: Slot) -> None:
         started_at = time.monotonic()
-        finished = await self.executor.run(slot)
+        try:
+            finished = await self.executor.run(slot, Meter(lambda name: self.budget.permit(), self._charge))
+        except BudgetSpent as spent:
+            self._reason_to_stop = str(spent)
+            return
         self.budget.learn(finished.episode, time.monotonic() - started_at)
         self._stop_if_failing(slot.config, finished)
         await asyncio.shield(asyncio.to_thread(self.writer.add, finished.episode, finished.transcript))

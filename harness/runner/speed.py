@@ -6,11 +6,11 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
-from harness.records import Charge, LoadLevel
+from harness.errors import BudgetSpent
+from harness.records import LoadLevel
 from harness.runner.budget import RunBudget, check_prices
 from harness.runner.endpoints import connected, read_secrets, run_to_end
 from harness.runner.progress import Progress
@@ -53,25 +53,27 @@ def measure_speed(config: Config, plan: SpeedPlan, progress: Progress, keep: Cal
                     progress.notice(reason_to_stop)
                     return
                 if name not in stopped:
-                    load, errors = await _measure_level(name, endpoints[name], prompt_tokens, users, plan.requests)
+                    load = LoadLevel(config=name, prompt_tokens=prompt_tokens, concurrency=users)
+                    try:
+                        errors = await _measure_level(load, endpoints[name], plan.requests, budget)
+                    except BudgetSpent:  # part of a level would understate its load, so none of it is kept
+                        progress.notice(budget.reason_to_stop() or "")
+                        return
                     if any(map(endpoints[name].is_permanent, errors)):
                         stopped.add(name)
-                    for turn in load.turns:
-                        budget.charge(Charge.of(turn, name, datetime.now(UTC)))
                     keep(load)
                 progress.advance()
 
     run_to_end(measure())
 
 
-async def _measure_level(
-    name: str, endpoint: Endpoint, prompt_tokens: int, users: int, requests: int
-) -> tuple[LoadLevel, list[EndpointError]]:
-    load = LoadLevel(config=name, prompt_tokens=prompt_tokens, concurrency=users)
+async def _measure_level(load: LoadLevel, endpoint: Endpoint, requests: int, budget: RunBudget) -> list[EndpointError]:
+    """Fills in `load`."""
     errors: list[EndpointError] = []
 
     async def user(prompts: list[str]) -> None:
         session = endpoint.session([], "You are a helpful writer.")
+        budget.watch(session, load.config)
         opening = list(session.conversation.history)
         try:
             for prompt in prompts:
@@ -95,9 +97,12 @@ async def _measure_level(
 
     work = [[_prompt(load.prompt_tokens) for _ in range(requests)] for _ in range(load.concurrency)]
     load.simulated, started = endpoint.config.mock is not None, time.perf_counter()
-    await asyncio.gather(*map(user, work))
+    # The requests in flight are let end, so that what they cost is known.
+    for failure in await asyncio.gather(*map(user, work), return_exceptions=True):
+        if failure:
+            raise failure
     load.seconds = time.perf_counter() - started
-    return load, errors
+    return errors
 
 
 def _prompt(tokens: int) -> str:

@@ -1,13 +1,14 @@
 """Several runs as one: shards of a suite, more trials, or other configurations."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from harness.config.diff import differences
 from harness.errors import UsageError
-from harness.records import Episode, RunInfo
+from harness.records import Charge, Episode, Outcome, RunInfo
 from harness.store.reader import Run, open_run
 from harness.store.writer import RunWriter
 
@@ -18,6 +19,7 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
         raise UsageError("There is no run to rank. Name at least one run directory.")
     if len(runs) == 1:
         return runs[0].info
+    runs = _under_one_turn_limit(runs)
     info = runs[0].info.model_copy(deep=True)
     info.config.setdefault("configs", {})
     for run in runs[1:]:
@@ -44,12 +46,33 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
     return info
 
 
-def renumbered(runs: Sequence[Run]) -> Iterator[tuple[Run, Episode]]:
-    """The same trial in another run is one more trial, and no replacement."""
+def _under_one_turn_limit(runs: Sequence[Run]) -> list[Run]:
+    """Different turn limits measure the same thing if no episode came up to the lowest."""
+    limits = {run.config.run.max_turns for run in runs}
+    if len(limits) == 1 or any(len(episode.turns) >= min(limits) for run in runs for episode in run.lines()):
+        return list(runs)
+    alike = [replace(run, info=run.info.model_copy(deep=True)) for run in runs]
+    for run in alike:
+        run.info.config.setdefault("run", {})["max_turns"] = min(limits)
+    return alike
+
+
+def renumbered(
+    runs: Sequence[Run], on_left_out: Callable[[Charge], None] = lambda charge: None
+) -> Iterator[tuple[Run, Episode]]:
+    """The same trial in another run is one more trial, and no replacement.
+
+    An error in a trial that is no longer planned is left out, and `on_left_out` gets what it spent.
+    """
     last: dict[tuple[str, str], int] = {}
     for run in (runs := distinct(runs)):
         offsets = dict(last)
+        has_plan = not (run.info.imported_from or run.info.merged_from)
         for episode in run.lines():
+            if has_plan and episode.outcome is Outcome.ERROR and episode.trial > run.config.run.trials:
+                for request in episode.requests:
+                    on_left_out(Charge.of(request, episode.config, episode.started_at or run.info.started_at))
+                continue
             if len(runs) > 1:
                 cell = episode.config, episode.task
                 episode.trial += offsets.get(cell, 0)
@@ -69,7 +92,7 @@ def write_merged(runs: Sequence[Run], out: Path, transcripts: bool) -> Run:
     info = merged_info(runs).model_copy(update={"merged_from": names})
 
     def lines(writer: RunWriter) -> Iterator[bytes]:
-        for run, episode in renumbered(runs):
+        for run, episode in renumbered(runs, writer.charge):
             transcript, episode.transcript = run.transcript(episode) if transcripts else None, None
             if transcript:
                 writer.add_transcript(episode, transcript)

@@ -121,6 +121,19 @@ def test_more_trials_tasks_and_configurations_extend_a_run(cli, serve, config_fo
     assert len(harness.load("out").episodes) == len(server.requests) == 8
 
 
+def test_lowering_trials_after_an_error_in_the_dropped_trial_completes_the_run(cli, serve, config_for):
+    server = serve(turn(FIX, FINISH), turn(FIX), refuses(401), turn(FIX, FINISH))
+    cli("run", config_for(server.url, settings=PRICES, trials=2, concurrency=1), "--out", "out", exit_code=3)
+    cli("run", config := config_for(server.url, settings=PRICES, trials=1), "--out", "out")
+    [result] = harness.rank("out").configs
+    assert (result.episodes, result.errors, result.not_run, result.spent_usd) == (1, 0, 0, 2)
+
+    cli("run", config, "--out", "more")
+    cli("report", "out", "more", "--out", "both")
+    [result] = harness.rank("both").configs
+    assert (result.episodes, result.errors, result.not_run, result.spent_usd) == (2, 0, 0, 3)
+
+
 def test_prices_and_task_sizes_can_be_corrected_without_measuring_again(cli, serve, config_for, calc):
     server = serve(turn(FIX), turn(FINISH))
     cli("run", config_for(server.url), "--out", "out")

@@ -1,29 +1,31 @@
-"""Running episodes on the workers of a Dask cluster.
+"""Running episodes as Dask tasks.
 
-Each worker is assigned some of the tasks. Episodes are not Dask tasks: those would be stolen by
-idle workers, which separates a task's configurations, and run again whole after a failure, which pays twice.
+A task's episodes are tied to the worker that prepared it. So no idle worker steals one from its pair, and Dask does
+not repeat one elsewhere behind the run's back.
 """
 
 import asyncio
-import threading
+import itertools
+import pickle
+import queue
 import time
 import uuid
-from collections import Counter
+import warnings
 from collections.abc import AsyncIterator, Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from harness.agent import Finished
+from distributed import Client, Event, Future
+
+from harness.agent import Finished, Meter
 from harness.config import Config
+from harness.endpoints.rate_limit import RateLimiter
 from harness.errors import BreakevenError, UsageError
-from harness.formatting import count
-from harness.records import Charge
+from harness.records import Charge, Request, Usage
 from harness.runner.dask.task_archive import TaskArchive
-from harness.runner.dask.worker import Assignment, Event, Ready, TaskChecked, exchange, release, start_worker
-from harness.runner.executor import OnCharge
+from harness.runner.dask.worker import Assignment, Prepared, prepare_task, release, run_episode
 from harness.runner.local import readable_folders
 from harness.runner.plan import Slot
 from harness.runner.progress import Progress
@@ -31,154 +33,169 @@ from harness.suite import Task
 from harness.text import excerpt
 from harness.verify import Expected
 
-POLL_SECONDS = 0.1
-PATIENCE_SECONDS = 30
-"""For the scheduler to answer, and for a first worker to join."""
-MAX_MOVES = 3
-"""A task that has been on this many lost workers may be what kills them."""
-
-
-@dataclass
-class Remote:
-    """A worker's assignment, as the run sees it."""
-
-    worker: str
-    tasks: dict[str, Task]
-    name: str = field(default_factory=lambda: uuid.uuid4().hex)
-    sandbox: str | None = None
-    """Known once it is ready."""
-    call: "Future[Any] | None" = None
+POLL_SECONDS = 0.02
+CONNECT_SECONDS = 30
+NO_WORKER_SECONDS = 300
+"""A cluster that scales itself may need minutes to start one."""
+MAX_LOSSES = 3
+"""An episode that has been on this many lost workers may be what kills them."""
 
 
 class DaskExecutor:
     def __init__(self, address: str, config: Config, base: Path) -> None:
         try:
-            from distributed import Client
-        except ImportError:
-            raise UsageError("--scheduler needs Dask. Install breakeven with its extra: breakeven[dask].") from None
-        try:
-            self._client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise UsageError(
                 f"--scheduler {address}: no Dask scheduler answers there ({excerpt(str(error))}). "
                 "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
             ) from None
+        # Requests are paced here, as they are permitted, so the pace holds however many workers there are.
+        self._pacers = {name: RateLimiter(endpoint) for name, endpoint in config.endpoints.items()}
+        config = config.with_each_endpoint(lambda endpoint: {"requests_per_minute": None})
         self._config = config.with_run(sandbox_read=[str(folder) for folder in readable_folders(config, base)])
-        self._remotes: list[Remote] = []
-        self._expected: dict[str, Expected] = {}
-        self._waiting: dict[Slot, asyncio.Future[Finished]] = {}
-        self._moves: Counter[str] = Counter()
-        self._calls = ThreadPoolExecutor(256)  # so that one worker that hangs holds up no other
-        self._polling, self._is_closed = threading.Lock(), False
+        self._run = f"breakeven-{uuid.uuid4().hex}"
+        self._homes: dict[str, Prepared] = {}
+        self._moving: dict[str, asyncio.Lock] = {}
+        self._inboxes: dict[str, queue.SimpleQueue[list[str]]] = {}
+        self._workers: set[str] = set()
+        self._turns = itertools.count()
+        self._looked_at, self._worker_seen_at = 0.0, time.monotonic()
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
-        self._progress, self._task_count = progress, len(tasks)
-        self._assign(tasks)
-        while not all(remote.sandbox for remote in self._remotes):
-            self._poll([])
-        sandboxes = {remote.sandbox for remote in self._remotes if remote.sandbox}
+        self._progress = progress
+        self._client.subscribe_topic(self._run, self._deliver)
+        assignment = Assignment(release(), self._config, [TaskArchive.of(task) for task in tasks])
+        # A Dask task, unlike scattered data, needs no worker yet and outlives the loss of one.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # that the graph is large
+            self._assignment = self._client.submit(bytes, pickle.dumps(assignment), key=self._run)
+        if not self._live_workers():
+            progress.notice("Waiting for the Dask cluster to start a worker.")
+        checks = {task.name: self._prepare(task.name, None) for task in tasks}
+        while checks:
+            time.sleep(POLL_SECONDS)
+            self._live_workers()
+            for name in [name for name, check in checks.items() if check.done()]:
+                self._homes[name], self._moving[name] = _result(checks.pop(name)), asyncio.Lock()
+                progress.advance()
+        sandboxes = {home.sandbox for home in self._homes.values()}
         return "none" if "none" in sandboxes else ", ".join(sorted(sandboxes))
 
     @asynccontextmanager
-    async def connected(self, on_charge: OnCharge) -> AsyncIterator[None]:
-        async def listen() -> None:
-            while True:
-                for event in await asyncio.to_thread(self._poll, list(self._waiting)):
-                    if isinstance(event, Charge):
-                        on_charge(event)
-                    elif waiting := self._waiting.pop(Slot(*event.episode.key), None):
-                        waiting.set_result(event)
+    async def connected(self) -> AsyncIterator[None]:
+        yield
 
-        self._listening = asyncio.create_task(listen())
-        try:
-            yield
-        finally:
-            self._listening.cancel()
-
-    async def run(self, slot: Slot) -> Finished:
-        finished = self._waiting[slot] = asyncio.Future[Finished]()
-        either: list[asyncio.Future[Any]] = [finished, self._listening]
-        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if not finished.done():
-            raise BreakevenError(f"{self._listening.exception()} Finished episodes are kept.")
-        return finished.result()
+    async def run(self, slot: Slot, meter: Meter) -> Finished:
+        for _ in range(MAX_LOSSES):
+            home = await self._home_of(slot.task)
+            if finished := await self._try_episode(slot, home, meter):
+                finished.episode.worker = home.worker
+                return finished
+            self._progress.notice(f"Lost the worker {home.worker}. Starting {slot.task} again for {slot.config}.")
+        raise BreakevenError(f"`{slot.task}` was on {MAX_LOSSES} workers that were lost. See their logs.")
 
     def close(self) -> None:
-        with self._polling:
-            if not self._is_closed:
-                self._is_closed = True
-                with suppress(Exception):  # a worker that misses this closes when its lease ends
-                    workers = self._workers()
-                    for call in [self._call(one, exchange, None) for one in self._remotes if one.worker in workers]:
-                        call.exception(5)
-                self._client.close(timeout=5)
-                self._calls.shutdown(wait=False, cancel_futures=True)
+        """The scheduler then cancels the run's Dask tasks, as it does when this process dies."""
+        self._client.close(timeout=5)
 
-    def _poll(self, wanted: list[Slot]) -> list[Charge | Finished]:
-        time.sleep(POLL_SECONDS)
-        results: list[Charge | Finished] = []
-        with self._polling:
-            workers = [] if self._is_closed else self._workers()
-            for remote in [] if self._is_closed else list(self._remotes):
-                call = remote.call if remote.call and remote.call.done() else None
-                if call and not call.exception():
-                    results += filter(None, (self._handle(event, remote) for event in call.result() or ()))
-                if remote.worker not in workers or (call and call.exception()):
-                    self._move_tasks_of(remote, call.exception() if call else None)
-                elif call:
-                    remote.call = self._call(remote, exchange, [slot for slot in wanted if slot.task in remote.tasks])
-        return results
+    def _prepare(self, task: str, expected: Expected | None) -> Future:
+        """The workers take turns, as Dask would crowd the one that holds the assignment."""
+        workers = sorted(self._workers)
+        where = {"workers": [workers[next(self._turns) % len(workers)]], "allow_other_workers": True} if workers else {}
+        return self._submit(_key("prepare"), prepare_task, task, expected, **where)
 
-    def _handle(self, event: Event, remote: Remote) -> Charge | Finished | None:
-        match event:
-            case BreakevenError():
-                raise type(event)(f"On the worker {remote.worker}: {event}")
-            case TaskChecked():
-                self._progress.advance()
-            case Ready():
-                remote.sandbox, self._expected = event.sandbox, self._expected | event.expected
-            case Finished():
-                event.episode.worker = remote.worker
-                return event
-            case Charge():
-                return event
-        return None
+    async def _home_of(self, task: str) -> Prepared:
+        async with self._moving[task]:
+            while (home := self._homes[task]).worker not in self._live_workers(max_age=0):
+                moved = self._prepare(task, home.expected)
+                while not moved.done():
+                    await asyncio.sleep(POLL_SECONDS)
+                    self._live_workers()
+                self._homes[task] = _result(moved)
+            return home
 
-    def _move_tasks_of(self, remote: Remote, error: BaseException | None) -> None:
-        if isinstance(error, ImportError):
-            raise UsageError(f"On the worker {remote.worker}: {error}. Install breakeven[dask] on every worker.")
-        self._remotes.remove(remote)
-        self._call(remote, exchange, None)  # in case it is alive after all
-        self._moves.update(remote.tasks.keys())
-        cause = f" ({excerpt(repr(error))})" if error else ""
-        if max(self._moves.values()) >= MAX_MOVES:
-            raise BreakevenError(f"The same tasks were on {MAX_MOVES} workers that were lost{cause}. See their logs.")
-        self._progress.notice(f"Lost the worker {remote.worker}{cause}. Moving its {count(len(remote.tasks), 'task')}.")
-        self._assign(list(remote.tasks.values()))
-
-    def _assign(self, tasks: Sequence[Task]) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (workers := self._workers()):
-            if time.monotonic() > deadline:
-                raise BreakevenError("The Dask cluster has no workers. Start one, then run the same command again.")
-            time.sleep(POLL_SECONDS)
-        archives = {task.name: TaskArchive.of(task) for task in tasks}  # first, as a lease runs from its worker's start
-        for number, worker in enumerate(workers[: len(tasks)]):
-            remote = Remote(worker, {task.name: task for task in tasks[number :: len(workers)]})
-            config = self._config.with_share(len(remote.tasks) / self._task_count)
-            expected = {name: tests for name, tests in self._expected.items() if name in remote.tasks}
-            assignment = Assignment(release(), config, [archives[name] for name in remote.tasks], expected)
-            remote.call = self._call(remote, start_worker, assignment)
-            self._remotes.append(remote)
-
-    def _workers(self) -> list[str]:
+    async def _try_episode(self, slot: Slot, home: Prepared, meter: Meter) -> Finished | None:
+        """None if its worker was lost."""
+        key, has_started, in_flight = _key("episode"), False, None
+        inbox = self._inboxes[key] = queue.SimpleQueue()
+        episode = self._submit(key, run_episode, key, slot, home.expected, workers=[home.worker])
         try:
-            return sorted(self._client.nthreads())
-        except Exception as error:  # Dask has no one type for a lost connection
-            raise BreakevenError(f"Lost the Dask scheduler ({excerpt(repr(error))}). Run the command again.") from None
+            while True:
+                # Looked at before the inbox, as a worker's last charge arrives before its result.
+                is_done, is_lost = episode.done(), home.worker not in self._live_workers()
+                while not inbox.empty():
+                    match inbox.get():
+                        case ["start"] if has_started:  # by a new worker at the same address
+                            return None
+                        case ["start"]:
+                            has_started = True
+                        case ["charge", charge]:
+                            meter.charge(Charge.model_validate_json(charge))
+                            in_flight = None
+                        case ["ask", name, permit]:
+                            await self._pacers[name].wait()
+                            await meter.permit(name)
+                            in_flight = name
+                            await asyncio.to_thread(Event(permit, self._client).set)
+                if is_lost:
+                    return None
+                if is_done:
+                    with suppress(TimeoutError):  # the worker took the result with it
+                        finished: Finished | None = await asyncio.to_thread(_result, episode, 5)
+                        return finished
+                await asyncio.sleep(POLL_SECONDS)
+        except OSError as error:
+            raise _lost_scheduler(error) from None
+        finally:
+            del self._inboxes[key]
+            episode.release()
+            if in_flight:  # it may be billed, though its count will never come
+                meter.charge(Charge.of(Request(by=in_flight, guessed_usage=Usage()), slot.config, datetime.now(UTC)))
 
-    def _call(self, remote: Remote, function: Callable[..., object], argument: object) -> "Future[Any]":
-        def call() -> Any:
-            return self._client.run(function, remote.name, argument, workers=[remote.worker])[remote.worker]
+    def _deliver(self, event: tuple[float, Sequence[str]]) -> None:
+        _, (key, *message) = event
+        if inbox := self._inboxes.get(key):
+            inbox.put(message)
 
-        return self._calls.submit(call)
+    def _submit(self, key: str, function: Callable[..., object], *arguments: object, **where: object) -> Future:
+        """The call travels as bytes, so that the scheduler needs no breakeven."""
+        run, call = self._run, pickle.dumps((function, arguments))
+
+        def unpack_and_call(assignment: bytes) -> object:
+            function, arguments = pickle.loads(call)
+            return function(run, assignment, *arguments)
+
+        return self._client.submit(unpack_and_call, self._assignment, key=key, **where)
+
+    def _live_workers(self, max_age: float = 0.5) -> set[str]:
+        """Raises if there is no scheduler, or has been no worker for too long."""
+        if (now := time.monotonic()) >= self._looked_at + max_age:
+            try:
+                self._workers, self._looked_at = set(self._client.nthreads()), now
+            except Exception as error:  # Dask has no one type for a lost connection
+                raise _lost_scheduler(error) from None
+            if self._workers:
+                self._worker_seen_at = now
+            elif now > self._worker_seen_at + NO_WORKER_SECONDS:
+                raise BreakevenError("The Dask cluster has no workers. Start one, then run the same command again.")
+        return self._workers
+
+
+def _key(kind: str) -> str:
+    """The dashboard groups Dask tasks by the words before the hash."""
+    return f"breakeven-{kind}-{uuid.uuid4().hex}"
+
+
+def _lost_scheduler(error: Exception) -> BreakevenError:
+    return BreakevenError(f"Lost the Dask scheduler ({excerpt(repr(error))}). Run the command again.")
+
+
+def _result(future: Future, timeout: float | None = None) -> Any:
+    try:
+        return future.result(timeout)
+    except (BreakevenError, TimeoutError):
+        raise
+    except ImportError as error:
+        raise UsageError(f"On a worker: {error}. Install the same breakeven[dask] on every worker.") from None
+    except Exception as error:
+        raise BreakevenError(f"A Dask task failed ({excerpt(repr(error))}). See the cluster's logs.") from None

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
@@ -76,6 +77,32 @@ def test_one_seed_gives_the_same_outcomes_here_in_shards_and_on_dask(cli, suite,
     for one in harness.load("dask").episodes:
         workers[one.task].add(one.worker)
     assert all(len(used) == 1 for used in workers.values()) and len(set().union(*workers.values())) == 2
+
+
+def test_an_episode_is_a_dask_task_and_keeps_an_idle_scheduler_up(cli, serve, calc, cluster, scheduler, tmp_path):
+    def set_idle_timeout(seconds):
+        scheduler.client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "idle_timeout", seconds))
+
+    def answer(body):
+        set_idle_timeout(0.5)
+        time.sleep(1.5)
+        processing.extend(key for keys in scheduler.client.processing().values() for key in keys)
+        set_idle_timeout(None)
+        return turn(FIX, FINISH)
+
+    processing, settings = [], {"api": "openai-chat", "model": "m", "base_url": serve(answer).url}
+    cli("run", write_config(tmp_path, {"a": settings}), "--out", "out", "--scheduler", cluster.address)
+    assert [key.rpartition("-")[0] for key in processing] == ["breakeven-episode"]
+
+
+def test_a_budget_cuts_episodes_on_every_worker(cli, serve, suite, cluster, tmp_path):
+    server = serve(turn(FIX, FINISH), lambda body: turn(("read_file", {"path": f"{len(body['messages'])}.py"})))
+    settings = {"api": "openai-chat", "model": "m", "base_url": server.url, "prices": {"input": 10_000, "output": 0}}
+    config = write_config(tmp_path, {"a": settings}, tasks=suite, budget_usd=10)
+    result = cli("run", config, "--out", "out", "--scheduler", cluster.address, exit_code=3)
+    assert "Stopped at the budget" in result.stderr and 10 <= len(server.requests) < 10 + 3
+    [result] = harness.rank("out").configs
+    assert (result.episodes, result.errors, result.not_run, result.spent_usd) == (1, 0, 3, len(server.requests))
 
 
 def test_dask_keeps_to_the_budget_resumes_and_outlives_a_worker(cli, serve, suite, cluster, tmp_path):
