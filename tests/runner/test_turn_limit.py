@@ -21,7 +21,7 @@ def test_a_run_begun_under_40_turns_goes_on_under_40(cli, serve, config_for):
 
 
 def test_a_run_under_40_turns_is_a_baseline_for_one_under_the_default(cli, serve, config_for, suite):
-    url = serve([0.05, *turn(FIX, FINISH)]).url
+    url = serve(*[[1, *turn(FIX, FINISH)]] * 4, turn(FIX, FINISH)).url  # slower at first, so that noise fails nothing
     cli("run", config_for(url, tasks=suite, max_turns=40), "--out", "old")
     cli("run", config_for(url, tasks=suite), "--out", "new")
     assert "`max_turns` was 40 and is now 250" in cli("gate", "new", "--baseline", "old").stdout
