@@ -97,7 +97,7 @@ def test_a_run_that_is_killed_again_and_again_loses_and_repeats_nothing(cli, ser
 
 def test_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):
     server = serve(turn(FIX, FINISH))
-    config, most = config_for(server.url, trials=12, concurrency=1), (8000, 8000)
+    config, most = config_for(server.url, trials=18, concurrency=1), (20_000, 20_000)
     command = [sys.executable, "-B", "-m", "harness", "run", config, "--out", "out"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while not server.requests and process.poll() is None:
@@ -106,10 +106,10 @@ def test_a_disk_that_fills_up_loses_nothing_finished(cli, serve, config_for):
         errors = process.stderr.read()
     assert process.returncode == 3
     assert "episodes.jsonl: cannot be written" in errors and "Traceback" not in errors
-    assert 0 < len(kept := stored_lines()) < 12
+    assert 0 < len(kept := stored_lines()) < 18
     cli("run", config, "--out", "out")
     assert stored_lines()[: len(kept)] == kept
-    assert (len(stored_lines()), len(server.requests)) == (12, 13)
+    assert (len(stored_lines()), len(server.requests)) == (18, 19)
 
 
 def test_more_trials_tasks_and_configurations_extend_a_run(cli, serve, config_for, tmp_path):
