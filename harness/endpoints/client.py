@@ -40,6 +40,7 @@ class Endpoint:
         self.http = HttpTransport(config, secrets)
         self.has_answered = False
         self.has_connected = False
+        self.is_known_to_reason = config.reasoning_effort not in (None, "none")
 
     async def warm_up(self) -> None:
         _ = self.prices.is_known  # loads the price table, if it is needed
@@ -50,7 +51,7 @@ class Endpoint:
 
     def is_permanent(self, error: EndpointError) -> bool:
         """Whether no later request would do better."""
-        return error.fatal or (not self.has_answered and error.kind in ("connection", "bad_request", "not_a_stream"))
+        return error.fatal or (error.fatal_at_first and not self.has_answered)
 
     async def close(self) -> None:
         await self.http.close()
@@ -66,7 +67,7 @@ class Session:
         """Called as each request ends, whether or not it gave a turn."""
         self._endpoint, self._headers = endpoint, headers
         over_socket = endpoint.config.transport == "websocket"
-        self._socket = SocketTransport(endpoint.http.client, endpoint.config) if over_socket else None
+        self._socket = SocketTransport(endpoint.http, endpoint.config) if over_socket else None
 
     async def complete(self, seconds_left: float) -> Reply:
         """The model's next turn, added to the conversation. Raises EndpointError once retries are used up."""
@@ -131,6 +132,7 @@ class Session:
         finally:
             endpoint.has_connected |= stream.connected
         endpoint.has_answered = True
+        endpoint.is_known_to_reason |= bool(reply.turn.reasoning_tokens)
         endpoint.rate_limiter.served()
         is_counted = None not in (reply.turn.input_tokens, reply.turn.output_tokens)
         if not is_counted or reply.stop in (Stop.DEADLINE, Stop.RUNAWAY):
@@ -146,9 +148,10 @@ class Session:
 
     async def _send(self, attempt: Attempt, seconds_left: float) -> None:
         endpoint, parser = self._endpoint, attempt.parser
+        parser.expects_reasoning = endpoint.is_known_to_reason
         exchange = (self._socket or endpoint.http).exchange(self.conversation.body(), self._headers, attempt.stream)
         await receive(exchange, attempt.stream, parser, endpoint.config, seconds_left)
-        if parser.stop is Stop.DEADLINE and not parser.timeline.chars and not endpoint.has_answered:
+        if parser.stop is Stop.DEADLINE and not (parser.timeline.chars or parser.is_thinking or endpoint.has_answered):
             raise EndpointError("stalled", f"no answer in the episode's {seconds_left:.3g} seconds", retry=False)
 
     async def close(self) -> None:

@@ -13,6 +13,8 @@ class Stop(Enum):
     END = auto()
     LENGTH = auto()
     """The output limit."""
+    PAUSED = auto()
+    """The server wants the history sent again as it is, so that the turn can go on."""
     REFUSAL = auto()
     REJECTED = auto()
     """The server would not pass on the model's call."""
@@ -42,7 +44,7 @@ class Reply:
     reasoning: str = ""
     calls: list[Call] = field(default_factory=list)
     rejection: str = ""
-    """The server's reason, where stop is REJECTED or CONTEXT."""
+    """The server's reason, where stop is REJECTED, REFUSAL or CONTEXT."""
     id: str | None = None
     simulated: bool = False
     parts: list[Json | Call] = field(default_factory=list)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from harness.endpoints.errors import ModelStopped
 from harness.endpoints.protocols.conversation import NO_OUTPUT, Conversation, safe_name, strict_schema
 from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, nonzero, tokens
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.records import Usage
 
 DEFAULT_OUTPUT_TOKENS = 32_000  # this API demands a limit, and thinking counts towards it
-_STOPS = {"max_tokens": Stop.LENGTH, "refusal": Stop.REFUSAL, "model_context_window_exceeded": Stop.CONTEXT}
+_THINKING_BLOCKS = ("thinking", "redacted_thinking")
 _DELTA_BLOCKS = {
     "input_json_delta": "tool_use",
     "text_delta": "text",
@@ -29,6 +28,8 @@ class _Block:
 
 
 class MessagesParser(Parser):
+    pings_while_thinking = True
+
     def __init__(self, output_limit: int | None) -> None:
         super().__init__(output_limit)
         self._blocks: list[_Block] = []
@@ -41,6 +42,8 @@ class MessagesParser(Parser):
             self._on_delta(event.get("index"), event["delta"])
         elif kind == "content_block_start":
             self._on_start(event.get("index"), event["content_block"])
+        elif kind == "content_block_stop":
+            self.set_thinking(False)
         elif kind == "message_start":
             self._on_message(event["message"])
             self.usage.pop("output_tokens", None)  # a placeholder: the count comes at the end
@@ -60,19 +63,18 @@ class MessagesParser(Parser):
         reason = message.get("stop_reason")
         self.note(model=message.get("model"), request_id=message.get("id"), stop_reason=reason)
         self.note(served_tier=self.usage.get("speed"))
-        if reason == "schema_enforcement_failed":
-            raise ModelStopped(Stop.REJECTED, "the output broke a strict tool's schema")
         if reason:
-            self.end(_STOPS.get(reason, Stop.END))
+            self.end_for(reason)
 
     def _on_start(self, index: Any, start: Json) -> _Block:
         kind = start["type"]
         block = self._open[index, kind] = _Block(start, signature=start.get("signature") or "")
         self._blocks.append(block)
+        self.set_thinking(kind in _THINKING_BLOCKS)
         if kind == "tool_use":
             block.call.id = start.get("id", "")
             self.add_name(block.call, start.get("name"))
-            self.set_arguments(block.call, start.get("input"))
+            self.set_arguments(block.call, start.get("input"), opening=True)
         elif kind in ("text", "thinking"):
             self.add_text(block.text, start.get(kind), visible=kind == "text")
         return block
@@ -158,7 +160,8 @@ class MessagesConversation(Conversation):
                 )
             elif self.config.replay_reasoning or part["type"] == "text":
                 blocks.append(part)
-        if not any(block["type"] in ("text", "tool_use") for block in blocks):
+        goes_on = reply.stop is Stop.PAUSED and blocks  # a paused turn must go back as it is
+        if not goes_on and not any(block["type"] in ("text", "tool_use") for block in blocks):
             blocks.append({"type": "text", "text": reply.text.strip() or NO_OUTPUT})
         return [{"role": "assistant", "content": blocks}]
 

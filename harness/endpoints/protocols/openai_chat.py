@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from harness.endpoints.errors import ModelStopped, classify
+from harness.endpoints.errors import classify
 from harness.endpoints.protocols.conversation import NO_OUTPUT, Conversation, safe_arguments, safe_name, strict_schema
 from harness.endpoints.protocols.parser import CallBuffer, Parser, as_object, join, long_cache_writes, nonzero, tokens
+from harness.endpoints.protocols.stop_reasons import stop_for
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.records import Usage
 
-_STOPS = {
-    "length": Stop.LENGTH,
-    "max_tokens": Stop.LENGTH,
-    "content_filter": Stop.REFUSAL,
-    "model_length": Stop.CONTEXT,
-}
 _RARE = ("finish_reason", "usage", "error")
 _REASONING_FIELDS = ("reasoning_content", "reasoning")
 
@@ -25,11 +20,26 @@ class ChatParser(Parser):
         self._text: list[str] = []
         self._reasoning: list[str] = []
         self._reasoning_fields: set[str] = set()
+        self._has_thinking_parts = False
         self._details: list[Json] = []
         self._extra: Json = {}
         self._calls: list[tuple[Any, CallBuffer]] = []
+        self._calls_at: dict[Any, list[CallBuffer]] = {}
         self._renamed: CallBuffer | None = None
         """A finished call whose name came again: either an echo, or the start of a second call."""
+
+    @property
+    def is_thinking(self) -> bool:
+        return bool(self._reasoning_fields or self._has_thinking_parts or self._details) and not self._has_output
+
+    @property
+    def may_be_thinking(self) -> bool:
+        # This API need not announce reasoning: OpenAI's own sends nothing at all until the answer begins.
+        return self.is_thinking or (self.expects_reasoning and not self._has_output)
+
+    @property
+    def _has_output(self) -> bool:
+        return bool(self._text or self._calls)
 
     def on_event(self, event: Json) -> None:
         choice = (event.get("choices") or [{}])[0]
@@ -46,12 +56,10 @@ class ChatParser(Parser):
             self.add_usage(usage)
         if problem := choice.get("error") or groq.get("error"):
             raise classify(problem)
-        if reason == "error":
-            raise classify("the server gave `error` as the finish reason")
-        if reason and "malformed_function_call" in reason.lower():
-            raise ModelStopped(Stop.REJECTED, reason)
         if reason:
-            self.end(_STOPS.get(reason.lower(), Stop.END))
+            # OpenRouter reduces a provider's reason to one of five, and gives the original beside it.
+            native = choice.get("native_finish_reason") or ""
+            self.end_for(reason if stop_for(native) in (None, Stop.END) else native)
 
     def on_whole(self, body: Json) -> None:
         choice = body["choices"][0]
@@ -62,8 +70,8 @@ class ChatParser(Parser):
 
     def _on_delta(self, delta: Json) -> None:
         if len(delta) == 1:  # nearly every event, so worth a short cut
-            if "content" in delta:
-                return self.add_text(self._text, delta["content"])
+            if type(content := delta.get("content")) is str:
+                return self.add_text(self._text, content)
             if "tool_calls" in delta:
                 return self._on_calls(delta["tool_calls"])
         if fields := [name for name in _REASONING_FIELDS if isinstance(delta.get(name), str)]:
@@ -72,11 +80,29 @@ class ChatParser(Parser):
         for detail in delta.get("reasoning_details") or ():
             self._on_detail(detail)
         self._extra |= delta.get("extra_content") or {}
-        self.add_text(self._text, delta.get("content"))
+        if type(content := delta.get("content")) is list:
+            self._on_parts(content)
+        elif content:
+            self.add_text(self._text, content)
         if refusal := delta.get("refusal"):
             self.add_text(self._text, refusal)
             self._extra["refused"] = True
         return self._on_calls(delta.get("tool_calls"))
+
+    def _on_parts(self, parts: list[Any]) -> None:
+        """Content as a list, which is how Mistral and Databricks send reasoning."""
+        for part in parts:
+            kind = "text" if isinstance(part, str) else part.get("type", "text")
+            if kind in ("thinking", "reasoning"):
+                self._has_thinking_parts |= kind == "thinking"
+                self.timeline.hid_reasoning |= "summary" in part
+                self.add_text(self._reasoning, _text_of(part.get(kind) or part.get("summary") or part), visible=False)
+            elif kind in ("text", "output_text"):
+                self.add_text(self._text, _text_of(part))
+            elif kind == "refusal":
+                self._on_delta({"refusal": part["refusal"]})
+            else:
+                self.deviate("unknown_part")
 
     def _on_calls(self, pieces: list[Json] | None) -> None:
         for piece in pieces or ():
@@ -122,6 +148,7 @@ class ChatParser(Parser):
                 self.deviate("shared_call_index")
             call = CallBuffer(name=call.name if call and not name else "")
             self._calls.append((index, call))
+            self._calls_at.setdefault(index, []).append(call)
         elif call_id and call.id and call_id != call.id:
             self.deviate("changed_call_id")
         call.id = call.id or call_id or ""
@@ -131,13 +158,15 @@ class ChatParser(Parser):
             call.wire["extra_content"] = extra
 
     def _open_call(self, index: Any, call_id: Any) -> CallBuffer | None:
-        candidates = [call for at, call in self._calls if index is None or at == index]
+        candidates = [call for _, call in self._calls] if index is None else self._calls_at.get(index, [])
         return next((call for call in reversed(candidates) if call_id and call.id == call_id), None) or (
             candidates[-1] if candidates else None
         )
 
     def _starts_another(self, call: CallBuffer, index: Any, call_id: Any, name: Any, fragment: Any) -> bool:
         """For servers that put several calls at one index, or give none."""
+        if name and not call.name and call.fragments:  # what is here may be the tail of an earlier call
+            return not "".join(call.fragments).lstrip().startswith("{") or bool(call_id and fragment)
         if not call.name or not (name or self._renamed is call):
             return False
         so_far = "".join(call.fragments).strip()
@@ -180,13 +209,44 @@ class ChatParser(Parser):
         reply.text, reply.reasoning = join(self._text), join(self._reasoning)
         if self._extra.pop("refused", False) and reply.stop is Stop.END:
             reply.stop = Stop.REFUSAL
-        calls = [self.call(buffer) for _, buffer in self._calls if buffer.name or buffer.fragments]
+        calls = [self.call(buffer) for buffer in self._rejoined_calls()]
         # Gemini's signature belongs on the first call, but may come in a delta of its own.
         strays = [buffer.wire for _, buffer in self._calls if buffer.wire and not (buffer.name or buffer.fragments)]
         if calls and not calls[0].wire and (strays or self._extra):
             calls[0].wire = strays[0] if strays else {"extra_content": self._extra}
         reasoning: Json = dict.fromkeys(sorted(self._reasoning_fields), reply.reasoning)
+        if self._has_thinking_parts and reply.reasoning:
+            thinking = {"type": "thinking", "thinking": [{"type": "text", "text": reply.reasoning}]}
+            reasoning["content"] = [thinking, {"type": "text", "text": reply.text}] if reply.text else [thinking]
         reply.parts = [reasoning | ({"reasoning_details": self._details} if self._details else {}), *calls]
+
+    def _rejoined_calls(self) -> list[CallBuffer]:
+        """Some servers give each fragment of one call an index of its own."""
+        calls: list[CallBuffer] = []
+        for _, buffer in self._calls:
+            if calls and buffer.fragments and _continues(calls[-1], buffer):
+                self.deviate("split_call_index")
+                calls[-1].fragments += buffer.fragments
+                calls[-1].wire = calls[-1].wire or buffer.wire
+            elif buffer.name or buffer.fragments:
+                calls.append(buffer)
+        return calls
+
+
+def _continues(call: CallBuffer, later: CallBuffer) -> bool:
+    is_echo = bool(call.fragments and call.id) and (later.id, later.name) == (call.id, call.name)
+    if later.name and not is_echo:
+        return False
+    last = next((fragment for fragment in reversed(call.fragments) if fragment.strip()), "")
+    is_finished = last.rstrip().endswith("}") and as_object("".join(call.fragments))
+    return not is_finished or (not later.name and "".join(later.fragments).isspace())
+
+
+def _text_of(content: Any) -> Any:
+    """From a string, a part, or a list of either."""
+    if isinstance(content, list):
+        return "".join(map(_text_of, content))
+    return content.get("text") or "" if isinstance(content, dict) else content
 
 
 class ChatConversation(Conversation):

@@ -10,7 +10,6 @@ from harness.endpoints.protocols.parser import CallBuffer, Parser, join, long_ca
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.records import Usage
 
-_STOPS = {"max_output_tokens": Stop.LENGTH, "max_tokens": Stop.LENGTH, "content_filter": Stop.REFUSAL}
 _TEXT_DELTAS = {
     "response.output_text.delta": "message",
     "response.refusal.delta": "message",
@@ -51,9 +50,11 @@ class ResponsesParser(Parser):
             wire = event["item"]
             self._items.append(_Item(wire["type"], wire.get("id"), event.get("output_index")))
             self._on_item(self._items[-1], wire, done=False)
+            self.set_thinking(wire["type"] == "reasoning")
         elif kind == "response.output_item.done":
             wire = event["item"]
             self._on_item(self._item(wire["type"], {**event, "item_id": wire.get("id")}, closing=wire), wire, done=True)
+            self.set_thinking(False)
         elif kind in ("response.completed", "response.incomplete", "response.failed", "response.done"):
             self._on_end(event.get("response") or {}, kind.removeprefix("response."))
 
@@ -86,7 +87,7 @@ class ResponsesParser(Parser):
         if item.kind == "function_call":
             item.call.id = item.call.id or wire.get("call_id", "")
             self.add_name(item.call, None if item.call.name else wire.get("name"))
-            self.set_arguments(item.call, wire.get("arguments"))
+            self.set_arguments(item.call, wire.get("arguments"), opening=not done)
         elif item.kind == "message" and done and not item.text:
             for part in wire.get("content") or ():
                 self._refused |= part.get("type") == "refusal"
@@ -101,7 +102,8 @@ class ResponsesParser(Parser):
         self.note(stop_reason=reason or status)
         self.add_usage(response.get("usage"))
         if status in ("failed", "cancelled") or response.get("error"):
-            raise classify(response.get("error") or f"the response {status}")
+            error = response.get("error") or f"the response {status}"
+            raise classify({"error": error, "error_type": response.get("error_type")})
         streamed = {
             kind: [item for item in self._items if item.kind == kind] for kind in {item.kind for item in self._items}
         }
@@ -112,7 +114,7 @@ class ResponsesParser(Parser):
                 self._items.append(item := _Item(wire["type"], wire.get("id"), None))
             if not item.done:
                 self._on_item(item, wire, done=True)
-        self.end(_STOPS.get(reason or "", Stop.LENGTH) if status == "incomplete" else Stop.END, closed=True)
+        self.end_for(reason or status, closed=True)
 
     def counts(self) -> Usage:
         inputs = self.usage.get("input_tokens_details")

@@ -3,11 +3,12 @@
 import json
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import orjson
 
 from harness.endpoints.errors import EndpointError, ModelStopped, classify
+from harness.endpoints.protocols.stop_reasons import stop_for
 from harness.endpoints.reply import Call, Json, Reply, Stop
 from harness.endpoints.timing.timeline import Timeline
 from harness.records import Turn, Usage
@@ -60,11 +61,16 @@ class CallBuffer:
     fragments: list[str] = field(default_factory=list)
     whole: str = ""
     """The arguments as one piece, where the server also gives them so."""
+    opening: str = ""
+    """The arguments that the call was announced with. Any that follow replace them."""
     wire: Json = field(default_factory=dict)
 
 
 class Parser(ABC):
     """Takes events through `feed`. `finish` then gives a Reply. The only error that it raises is EndpointError."""
+
+    pings_while_thinking: ClassVar[bool] = False
+    """Whether the API keeps a stream alive, so that one with no bytes at all is dead."""
 
     def __init__(self, output_limit: int | None) -> None:
         self.output_limit = output_limit
@@ -77,6 +83,11 @@ class Parser(ABC):
         self.facts: dict[str, str] = {}
         """Fields of the Turn that the stream names."""
         self.deviations: set[str] = set()
+        self.expects_reasoning = False
+        self.thought_until = 0.0
+        """When the latest stretch of thinking ended."""
+        self._thinking = False
+        self._broke_off: str | None = None
         self._stopped: ModelStopped | None = None
         self._call_is_last = False
 
@@ -105,6 +116,21 @@ class Parser(ABC):
     @abstractmethod
     def assemble(self, reply: Reply) -> None:
         """Fill in the text, reasoning and parts."""
+
+    @property
+    def is_thinking(self) -> bool:
+        """The stream says that the model is reasoning now, though it may show none of that."""
+        return self._thinking
+
+    @property
+    def may_be_thinking(self) -> bool:
+        """Silence now could be reasoning, whether or not the stream says so."""
+        return self.is_thinking
+
+    def set_thinking(self, thinking: bool) -> None:
+        if self._thinking:
+            self.thought_until = self.timeline.now
+        self._thinking = thinking
 
     def feed(self, name: bytes, data: bytes, at: float) -> None:
         if self.closed:
@@ -192,12 +218,15 @@ class Parser(ABC):
             self.timeline.add(len(text), True)
             self._call_is_last = True
 
-    def set_arguments(self, call: CallBuffer, whole: Any) -> None:
+    def set_arguments(self, call: CallBuffer, whole: Any, *, opening: bool = False) -> None:
         """An empty value never overwrites a full one."""
         if (text := self._arguments_text(whole)) not in ("", "{}"):
-            if not call.fragments and not call.whole:
+            if not (call.fragments or call.whole or call.opening):
                 self.timeline.add(len(text), True)
-            call.whole = text
+            if opening:
+                call.opening = text
+            else:
+                call.whole = text
 
     def _arguments_text(self, value: Any) -> str:
         if value is None or isinstance(value, str):
@@ -209,6 +238,15 @@ class Parser(ABC):
             self.stop = stop
         self.closed |= closed
         self.timeline.ended_at = self.timeline.now
+
+    def end_for(self, reason: str, *, closed: bool = False) -> None:
+        """End for a reason that the server gave. Trouble is not raised yet, since the usage may still follow."""
+        stop = stop_for(reason)
+        if stop is None:
+            self._broke_off = reason
+        elif stop is Stop.REJECTED:
+            self._stopped = ModelStopped(stop, f"the server ended the turn with `{reason}`")
+        self.end(stop or Stop.END, closed=closed)
 
     def close(self) -> None:
         """The stream's last event has come."""
@@ -231,8 +269,8 @@ class Parser(ABC):
         joined = join(buffer.fragments).strip()
         if buffer.whole and (as_object(buffer.whole) or not as_object(joined)):
             return well_formed(buffer.whole)
-        if joined in ("", "null"):
-            return "{}"
+        if joined in ("", "null", "{}"):
+            return well_formed(buffer.opening) or "{}"
         if as_object(joined) is not None or len(buffer.fragments) < 2:
             return joined
         *earlier, last = (fragment.strip() for fragment in buffer.fragments)
@@ -251,6 +289,8 @@ class Parser(ABC):
     def finish(self, sent_at: float, connecting_seconds: float = 0) -> Reply:
         if self.stop is None:
             raise EndpointError("dropped", "the stream ended before the turn did")
+        if self._broke_off and self.stop is Stop.END:
+            raise EndpointError("server", f"the server ended the turn with `{self._broke_off}`, which is no normal end")
         reply = Reply(Turn(seconds=0), self.stop)
         try:
             self.assemble(reply)
@@ -262,6 +302,8 @@ class Parser(ABC):
             reply.rejection = well_formed(self._stopped.message)
             reply.text += well_formed(self._stopped.generation)
         reply.calls = [part for part in reply.parts if isinstance(part, Call)]
+        if reply.stop is Stop.PAUSED and reply.calls:  # their results are what lets the turn go on
+            reply.stop = Stop.END
         if not usage.output_tokens and self.timeline.chars:
             self.deviate("no_usage")
             usage.output_tokens = None

@@ -48,6 +48,11 @@ class StampedStream:
         """Time spent on a backlog is the harness's, and must not be taken for the server's silence."""
         return self._last_at if self.chunks or self.size > MAX_STREAM_BYTES else time.perf_counter()
 
+    @property
+    def quiet_seconds(self) -> float:
+        """Since any bytes came, pings included."""
+        return self.parsed_until - self._last_at
+
     async def drain(self, parser: Parser, *, final: bool) -> None:
         async with self._parsing:
             await self._drain(parser, final)
@@ -108,10 +113,19 @@ def _should_cut(received: StampedStream, parser: Parser, config: EndpointConfig,
         return too_much or received.parsed_until - timeline.ended_at > (
             _CLOSE_SECONDS if parser.closed else _USAGE_SECONDS
         )
-    # Pings are not progress.
-    silence = received.parsed_until - max((received.started_at, *timeline.first_and_last))
-    generating = timeline.chars > 0 and silence < (received.parsed_until - received.started_at) / 2
-    if silence > config.stall_seconds or (too_much and not generating):
+    # Pings are not progress, except while the model thinks.
+    silence = received.parsed_until - max((received.started_at, parser.thought_until, *timeline.first_and_last))
+    is_alive = received.quiet_seconds <= min(config.stall_seconds, elapsed / 2)
+    if parser.is_thinking and is_alive and received.size <= MAX_STREAM_BYTES:
+        stalled = False
+    elif parser.may_be_thinking and not parser.pings_while_thinking and silence > config.stall_seconds:
+        # This may be reasoning or a dead server. It gets the time that reasoning would, but never the model's blame.
+        stalled = too_much or elapsed >= seconds_left
+    else:
+        has_worked = timeline.chars > 0 or parser.thought_until > 0
+        generating = has_worked and silence < (received.parsed_until - received.started_at) / 2
+        stalled = silence > config.stall_seconds or (too_much and not generating)
+    if stalled:
         raise EndpointError("stalled", f"the stream gave no content for {silence:.3g} seconds")
     if too_much or elapsed >= seconds_left:
         timeline.now = now

@@ -14,9 +14,10 @@ import httpx2
 import orjson
 
 from harness.config import EndpointConfig
-from harness.endpoints.errors import EndpointError, classify
+from harness.endpoints.errors import EndpointError, classify, decoded
 from harness.endpoints.reply import Json
 from harness.endpoints.timing.receive import StampedStream
+from harness.endpoints.transport.proxy import proxy_for
 
 _PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
 _received: ContextVar[StampedStream] = ContextVar("received")
@@ -29,10 +30,12 @@ class HttpTransport:
         self._config = config
         self._sdk = import_module("anthropic" if config.api == "anthropic" else "openai")  # each is slow to import
         headers = {**config.headers, **{name: secrets[variable] for name, variable in config.headers_env.items()}}
-        with _without_sdk_variables(keep=config.is_vendor, keep_proxies=not config.is_local):
+        self.proxy = proxy_for(config)
+        with _without_sdk_variables(keep=config.is_vendor):
             pool = self._sdk.DefaultAioHttpClient(
                 limits=httpx2.Limits(max_connections=1000, keepalive_expiry=120),
                 follow_redirects=False,
+                proxy=self.proxy,
                 event_hooks={"request": [_start_clock]},
             )
             self.client: Any = (self._sdk.AsyncAnthropic if config.api == "anthropic" else self._sdk.AsyncOpenAI)(
@@ -48,7 +51,7 @@ class HttpTransport:
         """An SDK's first call imports for up to 140 ms. Make it on a copy that talks to no one."""
         nowhere = httpx2.MockTransport(lambda request: httpx2.Response(200, content=b""))
         async with httpx2.AsyncClient(transport=nowhere, trust_env=False) as pool:
-            with _without_sdk_variables(keep=False, keep_proxies=False):
+            with _without_sdk_variables(keep=False):
                 copy = self.client.with_options(http_client=pool)
             await (await self._post(copy, body, {}, StampedStream(asyncio.Lock()))).aread()
 
@@ -109,13 +112,6 @@ def _error_body(error: Any) -> Any:
         return error.body
 
 
-def decoded(body: bytes) -> Any:
-    try:
-        return orjson.loads(body)
-    except ValueError:
-        return body.decode(errors="replace")
-
-
 def cause(error: BaseException) -> str:
     while error.__cause__:
         error = error.__cause__
@@ -125,13 +121,12 @@ def cause(error: BaseException) -> str:
 
 
 @contextmanager
-def _without_sdk_variables(*, keep: bool, keep_proxies: bool) -> Iterator[None]:
-    """The SDKs send organisation ids and custom headers from the environment to any host."""
+def _without_sdk_variables(*, keep: bool) -> Iterator[None]:
+    """The SDKs send organisation ids and custom headers from the environment to any host, and choose proxies."""
     hidden = {
         name: os.environ.pop(name)
         for name in list(os.environ)
-        if (not keep and name.startswith(("OPENAI_", "ANTHROPIC_")))
-        or (not keep_proxies and name.lower().endswith("_proxy"))
+        if (not keep and name.startswith(("OPENAI_", "ANTHROPIC_"))) or name.lower().endswith("_proxy")
     }
     try:
         yield

@@ -7,7 +7,6 @@ each one, which at 1,000 tokens/s would show in the figures.
 import asyncio
 import re
 import time
-import urllib.request
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,10 +14,10 @@ import aiohttp
 import orjson
 
 from harness.config import EndpointConfig
-from harness.endpoints.errors import EndpointError, classify
+from harness.endpoints.errors import EndpointError, classify, decoded
 from harness.endpoints.reply import Json
 from harness.endpoints.timing.receive import MAX_STREAM_BYTES, StampedStream
-from harness.endpoints.transport.http import cause, decoded
+from harness.endpoints.transport.http import HttpTransport, cause
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed", "response.done", "error")
 _MAY_BE_LAST = re.compile(rb'"(?:response\.(?:completed|incomplete|failed|done)|error)"')
@@ -26,16 +25,20 @@ _FRAMES = (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY)
 
 
 class SocketTransport:
-    def __init__(self, client: Any, config: EndpointConfig) -> None:
-        self._config = config
-        headers = {**client.auth_headers, **client.default_headers}
+    def __init__(self, http: HttpTransport, config: EndpointConfig) -> None:
+        self._config, self._proxy = config, http.proxy
+        headers = {**http.client.auth_headers, **http.client.default_headers}
         self._headers = {name: value for name, value in headers.items() if isinstance(value, str)}
         self._session: aiohttp.ClientSession | None = None
         self._socket: aiohttp.ClientWebSocketResponse[Any] | None = None
+        self._idling: asyncio.Task[None] | None = None
         self._held: tuple[str, int] | None = None
         """The last response that the server remembers, and how many items of the history that covers."""
 
     async def exchange(self, body: Json, headers: Mapping[str, str], received: StampedStream) -> None:
+        await self._stop_idling()
+        if self._socket and self._socket.closed:  # between turns, which is routine and cost no request
+            await self.close()
         held, self._held = self._held, None
         request = {"type": "response.create", **{key: value for key, value in body.items() if key != "stream"}}
         if held:
@@ -49,6 +52,7 @@ class SocketTransport:
             await socket.send_frame(message, aiohttp.WSMsgType.TEXT)
             while (frame := await socket.receive()).type in _FRAMES:
                 if not received.put(frame.data) or _is_last(frame.data):
+                    self._idling = asyncio.create_task(_answer_pings(socket))
                     return
             reason = f"code {socket.close_code} {frame.extra or ''}".strip()
         except (aiohttp.ClientError, OSError) as error:
@@ -60,14 +64,14 @@ class SocketTransport:
         raise EndpointError("dropped", f"the WebSocket closed ({reason})", retry_after=pause)
 
     async def _connect(self, headers: Mapping[str, str]) -> "aiohttp.ClientWebSocketResponse[Any]":
-        config = self._config
-        direct = config.is_local or urllib.request.proxy_bypass(config.host or "")
+        config, proxy = self._config, self._proxy
         self._session = aiohttp.ClientSession(middlewares=[_explain_refusal], timeout=aiohttp.ClientTimeout())
         async with asyncio.timeout(config.connect_seconds):
             return await self._session.ws_connect(
                 f"{config.url}/responses",
                 headers={**self._headers, **headers},
-                proxy=None if direct else urllib.request.getproxies().get(config.url.partition(":")[0]),
+                proxy=str(proxy.url) if proxy else None,
+                proxy_auth=aiohttp.BasicAuth(*proxy.auth) if proxy and proxy.auth else None,
                 timeout=aiohttp.ClientWSTimeout(ws_close=1),
                 max_msg_size=MAX_STREAM_BYTES,
                 decode_text=False,
@@ -80,13 +84,26 @@ class SocketTransport:
     def forget(self) -> None:
         self._held = None
 
+    async def _stop_idling(self) -> None:
+        idling, self._idling = self._idling, None
+        if idling:
+            idling.cancel()
+            await asyncio.gather(idling, return_exceptions=True)
+
     async def close(self) -> None:
+        await self._stop_idling()
         socket, session = self._socket, self._session
         self._socket = self._session = self._held = None
         if socket:
             await socket.close()
         if session:
             await session.close()
+
+
+async def _answer_pings(socket: "aiohttp.ClientWebSocketResponse[Any]") -> None:
+    """aiohttp answers a ping only while someone is reading, and a tool may run for minutes between two turns."""
+    while (await socket.receive()).type in _FRAMES:
+        pass
 
 
 async def _explain_refusal(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
