@@ -69,6 +69,8 @@ class Agent:
             self._record_reply(reply)
             if reply.stop in _FINAL_STOPS:
                 return _FINAL_STOPS[reply.stop]
+            if reply.stop is Stop.PAUSED:
+                continue
             ending = await self._run_calls(reply.calls) if reply.calls else await self._answer_text(reply)
             if ending:
                 return ending

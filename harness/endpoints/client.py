@@ -41,6 +41,7 @@ class Endpoint:
         self.has_answered = False
         self.has_connected = False
         self.is_known_to_reason = config.reasoning_effort not in (None, "none")
+        """So a long silence before an answer may be work."""
 
     async def warm_up(self) -> None:
         _ = self.prices.is_known  # loads the price table, if it is needed

@@ -61,11 +61,12 @@ SIGNALS = (
     # A request that is larger than a whole minute's allowance looks like a rate limit, but no wait will help it.
     Signal(Meaning.TOO_LARGE, "Groq, OpenAI", text=r"request too large.{0,300}limit \d+, requested \d+"),
     Signal(Meaning.TOO_LARGE, "Groq", status="413", code="rate_limit"),
-    Signal(Meaning.TOO_LARGE, "OpenRouter", status="402", text="prompt tokens limit exceeded"),
+    Signal(Meaning.TOO_LARGE, "OpenRouter", status="402", text="prompt tokens limit exceeded|weight_exceeds_budget"),
     # Spent credit often comes as a 429 too.
     Signal(Meaning.QUOTA, "OpenAI", code="insufficient_quota|billing_not_active|credit_balance_exhausted"),
     Signal(Meaning.QUOTA, "OpenAI, Anthropic", code="spend_limit|billing_error|billing_hard_limit"),
     Signal(Meaning.QUOTA, "OpenRouter", code="openrouter_(key_limit|guardrail_budget|workspace_budget)"),
+    Signal(Meaning.QUOTA, "LiteLLM", code="type=budget_exceeded"),
     Signal(Meaning.RATE_LIMIT, "OpenRouter", code="in_flight_budget"),
     Signal(Meaning.RATE_LIMIT, "OpenRouter", status="402", code="retry-after"),
     Signal(Meaning.RATE_LIMIT, "any", status="429"),

@@ -19,11 +19,11 @@ _KINDS = {
     Meaning.NO_ROUTE: "not_found",
     Meaning.NO_MODEL: "not_found",
 }
-_LABELS = ("type", "code", "status", "param", "error_type", "limit_source", "details", "innererror")
+_LABELS = ("type", "code", "status", "param", "error_type", "limit_source", "reason", "details", "innererror")
 _MAX_WRAPPERS = 4
 _MAX_SEARCHED_CHARS = 10_000
 _DELAY_FIELD = re.compile(r"""retry[-_]?(?:delay|after)(?:_seconds|[-_](ms))?\W{1,8}(?:seconds\W{1,4})?(\d+\.?\d*)""")
-_DELAY_WORDS = re.compile(r"(?:try again|retry) (?:in|after) ((?:\d+\.?\d* ?(?:ms|h|m|s)[a-z]* ?)+)")
+_DELAY_WORDS = re.compile(r"(?:try again|retry) (?:in|after) ((?:\d+(?:\.\d+)? ?[hms][a-z]* ?)+)")
 _UNIT_SECONDS = {"ms": 0.001, "milli": 0.001, "h": 3600, "m": 60, "s": 1}
 
 _FIXES = {

@@ -11,7 +11,9 @@ from harness.records import Usage
 
 DEFAULT_OUTPUT_TOKENS = 32_000  # this API demands a limit, and thinking counts towards it
 _THINKING_BLOCKS = ("thinking", "redacted_thinking")
+_SERVER_CALLS = ("server_tool_use", "mcp_tool_use")  # the server runs these itself
 _DELTA_BLOCKS = {
+    "compaction_delta": "compaction",
     "input_json_delta": "tool_use",
     "text_delta": "text",
     "thinking_delta": "thinking",
@@ -68,7 +70,8 @@ class MessagesParser(Parser):
 
     def _on_start(self, index: Any, start: Json) -> _Block:
         kind = start["type"]
-        block = self._open[index, kind] = _Block(start, signature=start.get("signature") or "")
+        block = _Block(start, signature=start.get("signature") or "")
+        self._open[index, "tool_use" if kind in _SERVER_CALLS else kind] = block
         self._blocks.append(block)
         self.set_thinking(kind in _THINKING_BLOCKS)
         if kind == "tool_use":
@@ -85,6 +88,8 @@ class MessagesParser(Parser):
         block = self._open.get((index, kind)) or self._on_start(index, {"type": kind})
         if kind == "tool_use":
             self.add_arguments(block.call, delta.get("partial_json"))
+        elif kind == "compaction":
+            block.start = {**block.start, **delta, "type": kind}
         else:
             self.add_text(block.text, delta.get(kind), visible=kind == "text")
             block.signature += delta.get("signature") or ""
@@ -111,6 +116,8 @@ class MessagesParser(Parser):
             kind, text = block.start["type"], join(block.text)
             if kind == "tool_use":
                 reply.parts.append(self.call(block.call))
+            elif kind in _SERVER_CALLS and block.call.fragments:
+                reply.parts.append({**block.start, "input": as_object(join(block.call.fragments)) or {}})
             elif kind == "text":
                 reply.text += text
                 if text.strip():
@@ -160,8 +167,9 @@ class MessagesConversation(Conversation):
                 )
             elif self.config.replay_reasoning or part["type"] == "text":
                 blocks.append(part)
-        goes_on = reply.stop is Stop.PAUSED and blocks  # a paused turn must go back as it is
-        if not goes_on and not any(block["type"] in ("text", "tool_use") for block in blocks):
+        if reply.stop is Stop.PAUSED:  # it must go back as it is
+            return [{"role": "assistant", "content": blocks}] if blocks else []
+        if not any(block["type"] in ("text", "tool_use") for block in blocks):
             blocks.append({"type": "text", "text": reply.text.strip() or NO_OUTPUT})
         return [{"role": "assistant", "content": blocks}]
 

@@ -30,16 +30,8 @@ class ChatParser(Parser):
 
     @property
     def is_thinking(self) -> bool:
-        return bool(self._reasoning_fields or self._has_thinking_parts or self._details) and not self._has_output
-
-    @property
-    def may_be_thinking(self) -> bool:
-        # This API need not announce reasoning: OpenAI's own sends nothing at all until the answer begins.
-        return self.is_thinking or (self.expects_reasoning and not self._has_output)
-
-    @property
-    def _has_output(self) -> bool:
-        return bool(self._text or self._calls)
+        has_begun = self._reasoning_fields or self._has_thinking_parts or self._details
+        return bool(has_begun) and not self.timeline.has_visible
 
     def on_event(self, event: Json) -> None:
         choice = (event.get("choices") or [{}])[0]
@@ -143,6 +135,8 @@ class ChatParser(Parser):
         if isinstance(fragment, dict):
             self.deviate("arguments_as_object")
         call = self._open_call(index, call_id)
+        if call is None and call_id and not name and (call := self._call_with(call_id)):
+            self.deviate("split_call_index")
         if call is None or self._starts_another(call, index, call_id, name, fragment):
             if call is not None and index is not None:
                 self.deviate("shared_call_index")
@@ -156,6 +150,9 @@ class ChatParser(Parser):
         self.add_arguments(call, fragment)
         if extra := piece.get("extra_content"):
             call.wire["extra_content"] = extra
+
+    def _call_with(self, call_id: Any) -> CallBuffer | None:
+        return next((call for _, call in reversed(self._calls) if call.id == call_id), None)
 
     def _open_call(self, index: Any, call_id: Any) -> CallBuffer | None:
         candidates = [call for _, call in self._calls] if index is None else self._calls_at.get(index, [])

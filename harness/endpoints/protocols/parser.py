@@ -124,8 +124,8 @@ class Parser(ABC):
 
     @property
     def may_be_thinking(self) -> bool:
-        """Silence now could be reasoning, whether or not the stream says so."""
-        return self.is_thinking
+        """Silence now could be reasoning, whether or not the stream says so. OpenAI's Chat never does."""
+        return self.is_thinking or (self.expects_reasoning and not self.timeline.has_visible)
 
     def set_thinking(self, thinking: bool) -> None:
         if self._thinking:

@@ -113,10 +113,9 @@ def _should_cut(received: StampedStream, parser: Parser, config: EndpointConfig,
         return too_much or received.parsed_until - timeline.ended_at > (
             _CLOSE_SECONDS if parser.closed else _USAGE_SECONDS
         )
-    # Pings are not progress, except while the model thinks.
     silence = received.parsed_until - max((received.started_at, parser.thought_until, *timeline.first_and_last))
-    is_alive = received.quiet_seconds <= min(config.stall_seconds, elapsed / 2)
-    if parser.is_thinking and is_alive and received.size <= MAX_STREAM_BYTES:
+    is_alive = received.quiet_seconds <= min(config.stall_seconds, elapsed / 2) and received.size <= MAX_STREAM_BYTES
+    if parser.is_thinking and is_alive:  # the only time that pings are progress
         stalled = False
     elif parser.may_be_thinking and not parser.pings_while_thinking and silence > config.stall_seconds:
         # This may be reasoning or a dead server. It gets the time that reasoning would, but never the model's blame.

@@ -44,6 +44,7 @@ class Timeline:
         """When the event that is being parsed arrived."""
         self.ended_at = 0.0
         self.chars = 0
+        self.has_visible = False
         self.hid_reasoning = False
         """The model reasoned, and the stream had a summary of that or nothing."""
         self._arrivals: list[tuple[float, int, bool]] = []
@@ -55,6 +56,7 @@ class Timeline:
 
     def add(self, chars: int, visible: bool) -> None:
         self.chars += chars
+        self.has_visible |= visible
         self._arrivals.append((self.now, chars, visible))
 
     def figures(self, sent_at: float, connecting_seconds: float, usage: Usage, cut: bool) -> dict[str, Any]:
