@@ -337,3 +337,37 @@ def test_messages_blocks_that_overlap_stay_apart(ask):
     stops = [sse({"type": "content_block_stop", "index": n}) for n in range(3)]
     got = ask([message_start(), *parts, *stops, message_end("tool_use")], api="anthropic")
     assert (got.reply.text, got.calls) == ("Hi", [READ_A, ("list_files", "{}")])
+
+
+@pytest.mark.parametrize(
+    "later", [{}, {"id": "", "name": ""}, {"id": "c0"}, {"id": "c0", "name": "read_file"}, {"id": "other"}]
+)
+def test_fragments_under_changing_indexes_are_one_call(ask, later):
+    first = piece(0, "c0", "read_file", '{"path":')
+    rest = [piece(index, arguments=text, **later) for index, text in [(1, '"a.'), (2, 'py"}')]]
+    got = ask([first, *rest, piece(3, "c1", "list_files", "{}"), chunk("tool_calls"), DONE])
+    assert got.calls == [("read_file", '{"path":"a.py"}'), ("list_files", "{}")]
+    assert "split_call_index" in got.turn.deviations
+
+
+def test_a_fragment_under_a_new_index_joins_the_call_with_its_id(ask):
+    starts = [piece(index, f"c{index}", "read_file", '{"path":') for index in (0, 1)]
+    ends = [piece(2, "c0", arguments='"a"}'), piece(3, "c1", arguments='"b"}')]
+    got = ask([*starts, *ends, chunk("tool_calls"), DONE])
+    assert got.calls == [("read_file", '{"path":"a"}'), ("read_file", '{"path":"b"}')]
+
+
+@pytest.mark.parametrize("thought", ["Hm", [{"type": "text", "text": "Hm"}]])
+def test_content_as_a_list_of_parts_is_reasoning_and_text(ask, thought):
+    parts = [[{"type": "thinking", "thinking": thought}], [{"type": "text", "text": "o"}], "k"]
+    got = ask([*(chunk(content=content) for content in parts), chunk("stop"), DONE])
+    assert (got.reply.reasoning, got.reply.text) == ("Hm", "ok")
+    assert [part["type"] for part in got.history[0]["content"]] == ["thinking", "text"]
+
+
+@pytest.mark.parametrize(("deltas", "path"), [(['{"path": ', '"new"}'], "new"), ([""], "old")])
+def test_deltas_replace_the_input_that_a_block_opened_with(ask, deltas, path):
+    start = block(0, type="tool_use", id="c0", name="read_file", input={"path": "old"})
+    rest = [block_delta(0, type="input_json_delta", partial_json=delta) for delta in deltas]
+    got = ask([message_start(), start, *rest, message_end("tool_use")], api="anthropic")
+    assert got.calls == [("read_file", f'{{"path": "{path}"}}')]

@@ -35,7 +35,7 @@ def over_socket(play):
     """Like `play`, against a scripted WebSocket server. None in an answer closes the socket."""
     with contextlib.ExitStack() as stack:
 
-        def run(*answers, refuse=None, **settings):
+        def run(*answers, refuse=None, ping_seconds=None, **settings):
             seen = SimpleNamespace(requests=[], headers=[])
 
             def handle(socket):
@@ -50,7 +50,8 @@ def over_socket(play):
             def gate(connection, request):
                 return connection.respond(refuse, '{"error": {"message": "Bad key"}}') if refuse else None
 
-            server = stack.enter_context(serve_sockets(handle, "127.0.0.1", 0, process_request=gate))
+            pings = {"ping_interval": ping_seconds, "ping_timeout": 0.7}
+            server = stack.enter_context(serve_sockets(handle, "127.0.0.1", 0, process_request=gate, **pings))
             threading.Thread(target=server.serve_forever, daemon=True).start()
             url = f"http://127.0.0.1:{server.socket.getsockname()[1]}/v1"
             return play([], api="openai-responses", transport="websocket", base_url=url, **settings), seen
@@ -89,6 +90,17 @@ def test_after_trouble_it_reconnects_and_sends_the_whole_history(over_socket, tr
     run, seen = over_socket(answer(FIX), trouble, answer(FINISH))
     assert (run.episode.outcome, len(run.episode.failed_attempts), len(seen.headers)) == ("solved", 1, 2)
     assert ("previous_response_id" in seen.requests[2], len(seen.requests[2]["input"])) == (False, 4)
+
+
+def test_pings_are_answered_while_a_command_runs(over_socket):
+    run, seen = over_socket(answer(("run_command", {"command": "sleep 1.2"})), answer(FIX, FINISH), ping_seconds=0.1)
+    assert (run.episode.outcome, run.episode.failed_attempts, len(seen.headers)) == ("solved", [], 1)
+
+
+def test_a_socket_that_closes_between_turns_costs_no_request(over_socket):
+    run, seen = over_socket([*answer(("run_command", {"command": "sleep 0.3"})), None], answer(FIX, FINISH))
+    assert (run.episode.outcome, run.episode.failed_attempts, len(seen.headers)) == ("solved", [], 2)
+    assert "previous_response_id" not in seen.requests[1]
 
 
 def test_a_turn_that_had_to_be_mended_is_not_continued_from(over_socket):
