@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from harness.analysis.ranking.warnings import about_tiers, simulated_warning
 from harness.analysis.statistics import percentiles
 from harness.analysis.summary import Percentiles
-from harness.analysis.timing_error import Lag, lag_warning
+from harness.analysis.timing_error import MIN_STREAM_SECONDS, Lag, lag_warning
 from harness.config import Config
 from harness.formatting import count, labelled
 from harness.records import FORMAT, LoadLevel
@@ -59,6 +59,8 @@ def summarise_speed(loads: Sequence[LoadLevel], config: Config, planned: int, me
             warnings.append(
                 f"{name}: {count(bursts, 'answer')} came in one burst, with no rate. Raise --output-tokens."
             )
+        elif any(turn.tokens_per_second for turn in load.turns) and not _rates(load):
+            warnings.append(f"{name}: too little was streamed to give a rate. Raise --output-tokens or --requests.")
         warnings += filter(None, [lag_warning(name, Lag.of(load.turns), len(load.turns), load.concurrency)])
     for name, endpoint in config.configs.items():
         tiers = Counter(turn.served_tier or "unknown" for load in loads if load.config == name for turn in load.turns)
@@ -80,11 +82,17 @@ def _level(load: LoadLevel) -> Level:
         input_tokens=inputs and inputs / len(turns),
         output_tokens=outputs and outputs / len(turns),
         ttft_seconds=percentiles([turn.ttft_seconds for turn in turns if turn.ttft_seconds is not None]),
-        tokens_per_second=percentiles([turn.tokens_per_second for turn in turns if turn.tokens_per_second]),
+        tokens_per_second=percentiles(_rates(load)),
         total_tokens_per_second=outputs and outputs / load.seconds,
         cost_usd=costs,
         client_bound=Lag.of(turns).excess > 1,
     )
+
+
+def _rates(load: LoadLevel) -> list[float]:
+    if sum(turn.stream_seconds or 0 for turn in load.turns) < MIN_STREAM_SECONDS:
+        return []
+    return [turn.tokens_per_second for turn in load.turns if turn.tokens_per_second]
 
 
 def _sum(values: Sequence[float | None]) -> float | None:

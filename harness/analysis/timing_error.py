@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from harness.records import Turn
 
+# With less streaming than this in all, one pause of the server's or ours could double a rate, so none is given.
+MIN_STREAM_SECONDS = 0.5
 RATE_TOLERANCE = 0.02
 TTFT_TOLERANCE = 0.02
 TTFT_TOLERANCE_SECONDS = 0.005
@@ -43,7 +45,7 @@ class Lag(NamedTuple):
 
     @property
     def on_rate(self) -> float:
-        return self.rated_seconds / self.stream_seconds if self.stream_seconds else 0
+        return self.rated_seconds / self.stream_seconds if self.stream_seconds >= MIN_STREAM_SECONDS else 0
 
     def safe_concurrency(self, concurrency: int) -> int | None:
         """None if the present one is. Lag grows at least in step with the streams; the 0.8 leaves a margin."""
@@ -54,7 +56,8 @@ def lag_warning(name: str, lag: Lag, turns: int, concurrency: int) -> str | None
     if (safe := lag.safe_concurrency(concurrency)) is None:
         return None
     advice = f"A concurrency of {safe} should be safe" if safe < concurrency else "Use a machine that is less busy"
+    on_rate = f" and its tokens/s off by {lag.on_rate:.1%}" if lag.on_rate else ""
     return (
-        f"{name}: the harness itself lagged, so its TTFT may be {1000 * lag.seconds / turns:.0f} ms too long and its "
-        f"tokens/s off by {lag.on_rate:.1%}. {advice}."
+        f"{name}: the harness itself lagged, so its TTFT may be {1000 * lag.seconds / turns:.0f} ms too long"
+        f"{on_rate}. {advice}."
     )

@@ -41,12 +41,15 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
 
 
 def _row(probe: "Probe") -> list[str]:
+    from harness.analysis.timing_error import MIN_STREAM_SECONDS
     from harness.formatting import number
 
     label, turn = labelled(probe.name, probe.simulated), probe.turn
     if not turn:
         return [label, "no answer", "", "", "", ""]
     speed = "one burst" if turn.burst else number(turn.tokens_per_second, ",.0f")
+    if turn.stream_seconds and turn.stream_seconds < MIN_STREAM_SECONDS:
+        speed = "too short"
     status = "see below" if probe.problem else "ok"
     return [
         label,

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from harness.analysis.history.digest import Night
 from harness.analysis.history.events import Change, changes_of_endpoint, changes_of_setup
+from harness.analysis.timing_error import MIN_STREAM_SECONDS
 from harness.analysis.user_time import TaskMinutes, TaskOutcomes
 from harness.config import User
 from harness.formatting import labelled
@@ -111,7 +112,8 @@ def _points(episodes: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
         .assign(
             tasks=tasks.size(),
             scored=scored.groupby(keys).size(),
-            tokens_per_second=totals.streamed_tokens / totals.stream_seconds,
+            tokens_per_second=totals.streamed_tokens
+            / totals.stream_seconds[totals.stream_seconds >= MIN_STREAM_SECONDS],
             tier_served=totals.turns_at_tier / totals.turns_with_tier,
             availability=requests.turns / (requests.turns + requests.failed),
         )

@@ -10,6 +10,7 @@ import pandas as pd
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.statistics import Mean, percentiles
 from harness.analysis.summary import ConfigSummary, Interval, Minutes
+from harness.analysis.timing_error import MIN_STREAM_SECONDS
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
 from harness.config import User
 
@@ -112,17 +113,18 @@ def _turn_fields(rows: pd.DataFrame) -> dict[str, Any]:
 
     calls, had_fault = int(rows.calls.sum()), rows.faulty_calls > 0
     ttft = percentiles(np.concatenate([[], *rows.ttfts]))
+    rated = rows if rows.stream_seconds.sum() >= MIN_STREAM_SECONDS else rows.iloc[:0]
     return {
         "calls": calls,
         "valid_call_rate": _ratio(calls - rows.invalid_calls.sum(), calls),
         "recovery_rate": _ratio(rows.recovered_turns.sum(), rows.faulty_turns.sum()),
         "solved_after_fault_rate": _ratio((rows.outcome[had_fault] == "solved").sum(), had_fault.sum()),
-        "tokens_per_second": _ratio(rows.streamed_tokens.sum(), rows.stream_seconds.sum()),
+        "tokens_per_second": _ratio(rated.streamed_tokens.sum(), rated.stream_seconds.sum()),
         "rated_turn_share": _ratio(rows.rated_turns.sum(), rows.turns.sum()),
         "effective_tokens_per_second": _ratio(rows.output_tokens.sum(), rows.output_seconds.sum()),
         "ttft_percentiles": ttft,
         "ttft_seconds": ttft.p50 if ttft else None,
-        "tokens_per_second_percentiles": percentiles(np.concatenate([[], *rows.rates])),
+        "tokens_per_second_percentiles": percentiles(np.concatenate([[], *rated.rates])),
         "faults": counts("fault"),
         "faults_by_tool": {fault: counts(fault) for fault in counts("fault")},
         "flags": counts("flag"),

@@ -194,3 +194,12 @@ def test_failed_and_cut_streams_stay_out_of_the_speed_figures():
     ]
     [config] = summary_of(episodes).configs
     assert (config.tokens_per_second, config.ttft_seconds, config.availability) == (50, 1, 0.75)
+
+
+@pytest.mark.parametrize(("turns", "rate"), [(1, None), (10, pytest.approx(1915))])
+def test_no_rate_is_given_from_a_moment_of_streaming(turns, rate):
+    figures = {"stream_seconds": 0.06, "streamed_tokens": 114.9, "tokens_per_second": 1915, "lag_seconds": 0.0045}
+    summary = summary_of([episode("a", "x", turns=[Turn(seconds=1, ttft_seconds=0.9, **figures)] * turns)])
+    [config] = summary.configs
+    assert (config.tokens_per_second, bool(config.tokens_per_second_percentiles)) == (rate, turns > 1)
+    assert any("off by 7.5%" in text for text in summary.warnings) == (turns > 1)
