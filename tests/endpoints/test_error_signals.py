@@ -43,7 +43,7 @@ def two_trials(cli, serve, calc, tmp_path, any_sandbox, checked_once):
     ],
 )
 def test_a_policy_block_on_the_first_request_is_a_ranked_refusal_and_the_run_goes_on(two_trials, api, answer):
-    assert two_trials(answer, api) == [("admitted", "refused"), ("solved", "finish")]
+    assert two_trials(answer, api) == [("admitted", "refused"), ("solved", "done")]
 
 
 @pytest.mark.parametrize("api", APIS)
@@ -135,7 +135,10 @@ def test_an_overflow_is_recognised_however_it_is_worded_or_wrapped(ask, answer):
         (refuses(504, "context deadline exceeded"), "server"),
         (refuses(500, "cannot parse: print('the request was flagged')"), "server"),
         (refuses(500, code="content_filter_error"), "server"),
-        (refuses(400, "Empty content", code="invalid_prompt", metadata={"error_type": "invalid_prompt"}), "bad_request"),
+        (
+            refuses(400, "Empty content", code="invalid_prompt", metadata={"error_type": "invalid_prompt"}),
+            "bad_request",
+        ),
         ([sse({"type": "error", "error": {"type": "never_seen"}})], "server"),
     ],
 )
