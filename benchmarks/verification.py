@@ -7,7 +7,7 @@ from contextlib import closing
 from benchmarks.clients.breakeven import TASK
 from harness.sandbox import Sandbox, Workspace, open_sandbox
 from harness.suite import load_task
-from harness.verify import run_hidden_tests
+from harness.verify import apply_fix, run_hidden_tests
 
 
 def verification_seconds() -> dict[str, float]:
@@ -22,7 +22,7 @@ def verification_seconds() -> dict[str, float]:
 def _once(sandbox: Sandbox) -> float:
     task = load_task(TASK)
     with closing(Workspace()) as workspace:
-        task.solution.apply(workspace.root)
+        apply_fix(task.solution, workspace)
         started = time.perf_counter()
         assert run_hidden_tests(task, workspace, sandbox).passed
         return time.perf_counter() - started

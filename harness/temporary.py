@@ -58,5 +58,7 @@ def remove_tree(folder: Path) -> None:
     try:
         shutil.rmtree(folder)
     except (OSError, RecursionError):
+        if not os.path.lexists(folder):
+            return
         unlock_tree(folder)
         subprocess.run(["rm", "-rf", folder], capture_output=True, check=False)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from harness.analysis import Summary
 from harness.config import PROFILES, Config
 from harness.records import Episode
-from harness.suite.task import TaskSettings
+from harness.suite import TaskSettings
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 

@@ -43,6 +43,7 @@ def certificates_read_once():
 @pytest.fixture(autouse=True)
 def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BREAKEVEN_CACHE", f"{tmp_path}-cache")
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)

@@ -63,7 +63,7 @@ async def run_episode(
     )
     workspace, verification, error = None, None, None
     try:
-        workspace = await asyncio.to_thread(new_workspace, job.task)
+        workspace = await asyncio.to_thread(new_workspace, job.task, sandbox)
         reason = await router.work(job.config, job.task, workspace)
         _check_timing(router.trajectory)
         verification = await asyncio.to_thread(verify_work, job.task, job.expected, workspace, sandbox)

@@ -17,7 +17,7 @@ from harness.sandbox import Sandbox, Workspace
 from harness.suite import Task
 from harness.text import clip
 from harness.tools import Toolbox
-from harness.verify import Changes, changes
+from harness.verify import Changes, changed_files, changes
 
 
 @dataclass
@@ -101,6 +101,6 @@ class Router:
 
 def _changes(task: Task, workspace: Workspace) -> Changes | None:
     try:
-        return changes(task, workspace.root)
+        return changes(task, changed_files(task, workspace))
     except PermissionError:  # a model has locked a file, which is itself a change
         return None

@@ -21,10 +21,10 @@ def mock(host: str, port: int, seed: int, sources: tuple[str, ...], settings: tu
     """Serve the simulated endpoints to any client."""
     import asyncio
 
+    from harness.api.tasks import built_tasks
     from harness.config import PROFILES, MockProfile
     from harness.config.parsing import validate
     from harness.mock.server import Mock, serving
-    from harness.suite import load_suite
 
     tables = {name: {"profile": name} for name in PROFILES}
     for key, value in parse_settings(settings).items():
@@ -32,7 +32,7 @@ def mock(host: str, port: int, seed: int, sources: tuple[str, ...], settings: tu
         for profile in [name] if name else list(tables):
             tables.setdefault(profile, {})[field] = value
     profiles = {name: validate(MockProfile, table, f"--set {name}") for name, table in tables.items()}
-    tasks = {task.name: task for source in ("builtin", *sources) for task in load_suite([source], Path())}
+    tasks = {task.name: task for source in ("builtin", *sources) for task in built_tasks(source)}
 
     async def serve() -> None:
         async with serving(Mock(profiles, list(tasks.values()), seed), host, port) as url:

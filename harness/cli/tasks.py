@@ -41,7 +41,7 @@ read_option = click.option(
 
 @click.group()
 def tasks() -> None:
-    """List, create and verify tasks."""
+    """List, create, build and verify tasks."""
 
 
 @tasks.command("list")
@@ -55,9 +55,8 @@ def list_tasks(sources: tuple[str, ...], **flags: tuple[str, ...]) -> None:
     for task in load_suite(sources or ["builtin"], Path(), selection_from(flags)):
         labels = task.settings
         minutes = f"{labels.hand_minutes:g}" if labels.hand_minutes else "-"
-        rows.append(
-            (task.name, labels.kind, labels.difficulty, minutes, str(len(task.workspace)), ", ".join(labels.tags))
-        )
+        files = f"@{labels.source.commit[:8]}" if labels.source else str(len(task.workspace))
+        rows.append((task.name, labels.kind, labels.difficulty, minutes, files, ", ".join(labels.tags)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<<>><", widths, strict=True))
@@ -89,24 +88,61 @@ def verify(
     sources: tuple[str, ...], runs: int, sandbox: str, readable: tuple[Path, ...], **flags: tuple[str, ...]
 ) -> None:
     """Check that each solution passes, that the untouched workspace and each wrong fix fail, and that runs agree."""
-    from harness.api.tasks import verify_suite
+    from harness.api.tasks import open_suite
 
-    verification = verify_suite(sources or ["builtin"], selection_from(flags), runs, sandbox, readable)
     verified = failed = 0
-    for task, check in verification.checks:
-        if check.problem:
-            failed += 1
-            for line in with_quoted_output(f"FAILED  {task.name}", check.problem):
+    with open_suite(sources or ["builtin"], selection_from(flags), sandbox, readable) as suite:
+        for task, check in suite.verify(runs):
+            if check.problem:
+                failed += 1
+                _print_failure(task.name, check.problem)
+            else:
+                verified += 1
+                line = (
+                    f"ok      {task.name}: {count(len(check.expected.tests), 'test')} in {check.seconds:.1f} s; "
+                    f"{runs} runs agree; wrong fixes rejected: {len(task.wrong_fixes)}"
+                )
                 click.echo(one_line(line))
-        else:
-            verified += 1
-            line = (
-                f"ok      {task.name}: {count(len(check.expected.tests), 'test')} in {check.seconds:.1f} s; "
-                f"{runs} runs agree; wrong fixes rejected: {len(task.wrong_fixes)}"
-            )
-            click.echo(one_line(line))
-    click.echo(f"{verified} of {count(verified + failed, 'task')} verified (sandbox: {verification.sandbox_name}).")
+    click.echo(f"{verified} of {count(verified + failed, 'task')} verified (sandbox: {suite.sandbox.name}).")
     sys.exit(Exit.FAILED if failed else Exit.DONE)
+
+
+@tasks.command()
+@sources_argument
+@selection_options
+@sandbox_option
+@read_option
+def build(sources: tuple[str, ...], sandbox: str, readable: tuple[Path, ...], **flags: tuple[str, ...]) -> None:
+    """Build the tasks' environments into the cache, as `run` would before it spends."""
+    from harness.api.tasks import open_suite
+    from harness.environments import cache_root
+
+    ready = failed = 0
+    with open_suite(sources or ["builtin"], selection_from(flags), sandbox, readable) as suite:
+        for task, done in suite.build():
+            if done.problem:
+                failed += 1
+                _print_failure(task.name, done.problem)
+            else:
+                ready += 1
+                line = (
+                    f"cached  {task.name}" if done.seconds is None else f"built   {task.name} in {done.seconds:.1f} s"
+                )
+                click.echo(one_line(line))
+    if ready or failed:
+        click.echo(one_line(f"{ready} of {count(ready + failed, 'environment')} ready in {cache_root()}."))
+    else:
+        click.echo("None of these tasks has a [source] or an [environment] to build.")
+    sys.exit(Exit.FAILED if failed else Exit.DONE)
+
+
+@tasks.command()
+def clean() -> None:
+    """Empty the cache of environments and checks. Each is made again when it is next needed."""
+    from harness.environments import clean_cache
+
+    folder, size = clean_cache()
+    click.echo(one_line(f"Freed {size / 1e6:,.0f} MB in {folder}."))
 
 
 @tasks.command()
@@ -150,6 +186,11 @@ def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
     from harness.taskgen import import_tasks
 
     _print_attempts(import_tasks(source, out, limit, sandbox), out)
+
+
+def _print_failure(name: str, problem: str) -> None:
+    for line in with_quoted_output(f"FAILED  {name}", problem):
+        click.echo(one_line(line))
 
 
 def _print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:

@@ -1,16 +1,16 @@
 """Running the mock in a process of its own, so that its work never delays the client's timestamps."""
 
-import json
 import os
+import pickle
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 
 from harness.config import MockProfile
 from harness.errors import BreakevenError
 from harness.records import SIMULATED_MODEL
+from harness.suite import Task
 
 SEED_HEADER = "X-Breakeven-Seed"
 
@@ -26,24 +26,20 @@ def seed_headers(seed: int, config: str, task: str, trial: int) -> dict[str, str
 
 
 @contextmanager
-def running_mock(profiles: Mapping[str, MockProfile], tasks: Iterable[Path]) -> Iterator[str]:
+def running_mock(profiles: Mapping[str, MockProfile], tasks: Iterable[Task]) -> Iterator[str]:
     """Yields the server's address, which ends in /v1."""
-    settings = {
-        "profiles": {name: profile.model_dump(mode="json") for name, profile in profiles.items()},
-        "tasks": [str(folder) for folder in tasks],
-    }
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "harness.mock"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        text=True,
         env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         start_new_session=True,  # Ctrl-C is for the run to handle
     ) as process:
         assert process.stdin and process.stdout
         try:
-            print(json.dumps(settings), file=process.stdin, flush=True)
-            if not (url := process.stdout.readline().strip()):
+            pickle.dump((dict(profiles), list(tasks)), process.stdin)
+            process.stdin.flush()
+            if not (url := process.stdout.readline().decode().strip()):
                 raise BreakevenError("The simulated endpoints did not start. Check that 127.0.0.1 can be listened on.")
             yield url
         finally:

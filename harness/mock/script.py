@@ -6,7 +6,7 @@ It decides only what to try. The real tools find its faults, and the real verifi
 import json
 import random
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from harness.config import MockProfile
@@ -44,6 +44,10 @@ class Model:
         self._fixes = {"": task.solution, **task.wrong_fixes}
         self._edits = lru_cache(None)(self._fix_edits)
 
+    @cached_property
+    def _any_file(self) -> str | None:
+        return next(iter(self._task.workspace), None)
+
     def script(self, profile: MockProfile, seed: str, situation: Situation = "alone") -> list[Step]:
         rng = random.Random(seed)
         hard = self._task.settings.difficulty == "hard"
@@ -72,7 +76,7 @@ class Model:
 
     def _rewrites(self, fix: str | None) -> dict[str, list[Action]]:
         """Another model has been here, so write whole each file that it may have touched."""
-        touched = {name for other in self._fixes.values() for name in other.files} & self._task.workspace.keys()
+        touched = {name for other in self._fixes.values() for name in other.files if name in self._task.workspace}
         chosen = Fix({}) if fix is None else self._fixes[fix]
         originals = {name: self._task.workspace[name] for name in sorted(touched - set(chosen.deletes))}
         return edits_by_file(self._task, Fix(originals | chosen.files, chosen.deletes), whole=True)
@@ -87,8 +91,12 @@ class Model:
         return [_step("I see what has to change here.", *actions) for actions in turns if actions]
 
     def _check(self) -> Step:
-        has_tests = any(name.startswith("tests/") for name in self._task.workspace)
-        command = "python -m pytest -q" if has_tests and not self._task.settings.verify.command else "ls"
+        if self._task.environment:  # a real project's whole suite may take many minutes
+            command = "git status --short && git diff"
+        elif (self._task.workspace.folder / "tests").is_dir() and not self._task.settings.verify.command:
+            command = "python -m pytest -q"
+        else:
+            command = "ls"
         return _step("Now a check that nothing else broke.", ("run_command", {"command": command}))
 
     def _with_faults(self, plan: list[Step], rate: float, faults: list[Fault], rng: random.Random) -> list[Step]:
@@ -108,7 +116,7 @@ class Model:
         if fault is Fault.REPEAT:
             return previous is not None and previous.calls[0][0] in ("list_files", "read_file")
         if fault is Fault.EDIT_MISS:
-            return bool(self._task.workspace)
+            return self._any_file is not None
         # The first turn needs a call id, which carries the seed for clients that do not send one.
         return not (first and fault in (Fault.LEAKED, Fault.REJECTED))
 
@@ -131,7 +139,7 @@ class Model:
             case Fault.BAD_PATH:
                 return _step("", ("read_file", {"path": "src/not_here.py"}))
             case Fault.EDIT_MISS:
-                path = next(iter(self._task.workspace))
-                return _step("", ("edit_file", {"path": path, "old_text": "def misremembered():", "new_text": "pass"}))
+                miss = {"old_text": "def misremembered():", "new_text": "pass"}
+                return _step("", ("edit_file", {"path": self._any_file, **miss}))
         assert previous
         return previous

@@ -25,7 +25,7 @@ def read_secrets(config: Config) -> Secrets:
 async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> AsyncIterator[dict[str, Endpoint]]:
     async with AsyncExitStack() as stack:
         profiles = {name: endpoint.mock for name, endpoint in config.endpoints.items() if endpoint.mock}
-        url = stack.enter_context(running_mock(profiles, [task.contents for task in tasks])) if profiles else None
+        url = stack.enter_context(running_mock(profiles, tasks)) if profiles else None
         endpoints, monitor = {}, stack.enter_context(closing(LoopMonitor()))
         for name, settings in config.endpoints.items():
             if settings.mock:

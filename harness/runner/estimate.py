@@ -1,8 +1,9 @@
 """What a whole run is likely to take, from its tasks' sizes and one request."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness.agent import tools_of
 from harness.agent.prompts import SYSTEM
@@ -31,11 +32,13 @@ class Effort:
 
 
 EFFORTS = (Effort(6, 40, 0.3, 2_000, is_cached=True), Effort(16, 500, 2, 30_000, is_cached=False))
+REPOSITORY_EFFORTS = (Effort(12, 150, 1, 8_000, is_cached=True), Effort(60, 500, 2, 60_000, is_cached=False))
+"""Published runs of SWE-bench Verified have medians of 12 to 54 turns, by the model."""
 
 
 def estimate(tasks: Sequence[Task], trials: int, endpoint: Endpoint, turn: Turn) -> tuple[Bounds | None, Bounds | None]:
     """The dollars and the seconds of all of one endpoint's episodes."""
-    guesses = [[_guess(task, effort, endpoint, turn) for task in tasks] for effort in EFFORTS]
+    guesses = [[_guess(task, _efforts(task)[bound], endpoint, turn) for task in tasks] for bound in (0, 1)]
 
     def total(part: int) -> Bounds | None:
         if any(guess[part] is None for guess in guesses[0]):
@@ -54,12 +57,18 @@ def for_whole_run(bounds: Mapping[str, Bounds | None], config: Config) -> Bounds
     return sum(min(low for low, _ in pairs) for pairs in parts), sum(high for pairs in parts for _, high in pairs)
 
 
+def _efforts(task: Task) -> tuple[Effort, Effort]:
+    return REPOSITORY_EFFORTS if task.settings.source else EFFORTS
+
+
+def _tokens_in(paths: Iterable[Path]) -> float:
+    return sum(path.lstat().st_size for path in paths) / BYTES_A_TOKEN
+
+
 def _guess(task: Task, effort: Effort, endpoint: Endpoint, turn: Turn) -> tuple[float | None, float | None]:
     """An episode's cost and seconds, with the history growing evenly over its turns."""
-    workspace, solution = (
-        sum(path.lstat().st_size for path in files.values()) / BYTES_A_TOKEN
-        for files in (task.workspace, task.solution.files)
-    )
+    workspace = effort.most_tokens_read if task.settings.source else _tokens_in(task.workspace.values())
+    solution = _tokens_in([task.patches["solution"]] if "solution" in task.patches else task.solution.files.values())
     tools = json.dumps([tool.parameters for tool in tools_of(endpoint.config).values()])
     opening = (turn.input_tokens or len(SYSTEM + tools) / BYTES_A_TOKEN) + len(task.instruction) / BYTES_A_TOKEN
     output = effort.turns * effort.tokens_a_turn + effort.rewrites * min(solution, 4000)

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from harness.agent import Finished, Job, Meter, run_episode
 from harness.config import Config
+from harness.environments import build_task, cache_in_use
 from harness.errors import UsageError
 from harness.mock import seed_headers
 from harness.runner.endpoints import connected, read_secrets
@@ -39,13 +40,16 @@ class LocalExecutor:
         self._tasks = {task.name: task for task in tasks}
         self._config, self._secrets = config, read_secrets(config)
         self._sandbox = sandbox_for(config, base, tasks, hidden)
+        self._held = ExitStack()
+        self._held.enter_context(cache_in_use())
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
-        self._tasks |= {task.name: task for task in tasks}
-        for task, task_check in check_tasks([task for task in tasks if task.name not in self.expected], self._sandbox):
+        unready = [task for task in tasks if task.needs_building or task.name not in self.expected]
+        for task, task_check in check_tasks(unready, self._sandbox):
             if task_check.problem:
                 raise UsageError(*with_quoted_output(str(task.folder), task_check.problem))
-            self.expected[task.name] = task_check.expected
+            self._tasks[task.name] = task
+            self.expected.setdefault(task.name, task_check.expected)
             progress.advance()
         return self._sandbox.name
 
@@ -53,9 +57,19 @@ class LocalExecutor:
     async def connected(self) -> AsyncIterator[None]:
         # Every episode may be waiting in a thread for a core at once.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * self._config.run.concurrency + 2))
-        async with connected(self._config, self._secrets, list(self._tasks.values())) as endpoints:
+        has_mock = any(endpoint.mock for endpoint in self._config.endpoints.values())
+        tasks = await asyncio.to_thread(self._tasks_for_mock) if has_mock else []
+        async with connected(self._config, self._secrets, tasks) as endpoints:
             self._endpoints = endpoints
             yield
+
+    def _tasks_for_mock(self) -> list[Task]:
+        """It needs their files as it starts, which on a Dask worker is before any has been prepared."""
+        built = []
+        for task in list(self._tasks.values()):
+            with suppress(UsageError):  # `prepare` tells of that
+                built.append(build_task(task, self._sandbox))
+        return built
 
     async def run(self, slot: Slot, meter: Meter) -> Finished:
         config, (name, task, trial) = self._config, slot
@@ -70,3 +84,4 @@ class LocalExecutor:
 
     def close(self) -> None:
         self._sandbox.close()
+        self._held.close()

@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.agent import open_session, tools_of
 from harness.config import Config, EndpointConfig, same_tier
 from harness.endpoints import Endpoint, EndpointError, Reply
+from harness.environments import require_programs
 from harness.errors import BudgetSpent
 from harness.records import Turn
 from harness.runner.budget import RunBudget, check_prices
@@ -52,6 +53,7 @@ def check(config: Config, base: Path) -> Checked:
     check_prices(config)
     budget = RunBudget(config)
     tasks = load_suite(config.run.tasks, base, config.run.select)
+    require_programs(task for task in tasks if task.needs_building)
     sandbox = sandbox_for(config, base, tasks)
     # One retry is enough to tell, and spares the user a long back-off.
     impatient = config.with_each_endpoint(lambda endpoint: {"max_retries": min(endpoint.max_retries, 1)})

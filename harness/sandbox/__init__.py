@@ -1,9 +1,21 @@
 """Running code that a model wrote."""
 
 from harness.sandbox.base import Completed, Sandbox, cores
+from harness.sandbox.layers import Layers, OutsideError
 from harness.sandbox.parallel import on_every_core
 from harness.sandbox.select import open_sandbox
 from harness.sandbox.visibility import interpreter_links
-from harness.sandbox.workspace import Workspace
+from harness.sandbox.workspace import Runtime, Workspace
 
-__all__ = ["Completed", "Sandbox", "Workspace", "cores", "interpreter_links", "on_every_core", "open_sandbox"]
+__all__ = [
+    "Completed",
+    "Layers",
+    "OutsideError",
+    "Runtime",
+    "Sandbox",
+    "Workspace",
+    "cores",
+    "interpreter_links",
+    "on_every_core",
+    "open_sandbox",
+]

@@ -14,21 +14,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from harness.sandbox.fork_client import fork_server
+from harness.sandbox.variables import download_variables, prefix_variables
 from harness.sandbox.visibility import Visibility
-from harness.sandbox.workspace import Workspace
+from harness.sandbox.workspace import Runtime, Workspace
 
 OUTPUT_BYTES = 16 * 2**20
 LEAST_FREE_BYTES = 2**20
 SUSPENDED_SECONDS = 2
 """A wait of 50 ms that takes this long means that the harness itself was not running."""
 NICENESS = 10  # leaves the CPU to the process that times the streams
-# The address space is wider than the memory, since Node, Go and Java reserve far more than they use.
-_LIMITS = {"RLIMIT_DATA": 2 * 2**30, "RLIMIT_AS": 16 * 2**30, "RLIMIT_FSIZE": 256 * 2**20, "RLIMIT_CORE": 0}
-# The same for a shell, which counts file size in blocks of 512 bytes. A limit that is already lower stays.
-_CAPPED = (
-    f"{{ ulimit -d {_LIMITS['RLIMIT_DATA'] // 1024}; ulimit -v {_LIMITS['RLIMIT_AS'] // 1024}; "
-    f'ulimit -f {_LIMITS["RLIMIT_FSIZE"] // 512}; ulimit -c 0; }} 2>/dev/null; exec nice -n {NICENESS} "$@"'
-)
+MAX_FILE_BYTES = 256 * 2**20
+MAX_DOWNLOAD_BYTES = 16 * 2**30
 # Takes the workspace off the import path, so that it cannot replace what a script imports. -P needs Python 3.11.
 _WITHOUT_WORKSPACE = (
     "import os, sys; sys.path[:] = [p for p in sys.path if p and not f'{p}/'.startswith(f'{os.getcwd()}/')]; "
@@ -68,6 +64,9 @@ class Sandbox:
 
     name = "none"
     may_fork = True
+    can_build = True
+    has_fixed_paths = False
+    """Whether commands find every workspace at one path, and every built environment at another."""
 
     def __init__(self, visibility: Visibility) -> None:
         self.visibility = visibility
@@ -75,6 +74,7 @@ class Sandbox:
         self.python = sys.executable
         self._cores = threading.Semaphore(cores())
         self._closed = False
+        self._visibilities: dict[tuple[object, ...], Visibility] = {}
 
     def visible_root(self, workspace: Workspace) -> str:
         """Where a command finds the workspace."""
@@ -82,6 +82,25 @@ class Sandbox:
 
     def visible_scratch(self, workspace: Workspace) -> str:
         return str(workspace.scratch)
+
+    def visible_prefix(self, workspace: Workspace) -> str:
+        """Where a command finds the built environment."""
+        return str(workspace.runtime.prefix)
+
+    def visible_downloads(self, workspace: Workspace) -> str:
+        return str(workspace.runtime.downloads)
+
+    @cached_property
+    def has_overlays(self) -> bool:
+        """Whether a workspace may have a lower folder."""
+        return False
+
+    def visibility_in(self, workspace: Workspace) -> Visibility:
+        runtime = workspace.runtime
+        if not runtime.prefix:
+            return self.visibility
+        visibility = self.visibility.with_interpreters(runtime.readable, shows_own_python=not runtime.has_python)
+        return self._visibilities.setdefault((runtime.readable, runtime.has_python), visibility)  # it caches its paths
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         return argv
@@ -99,22 +118,31 @@ class Sandbox:
         self._closed = True
 
     def environment(self, workspace: Workspace) -> dict[str, str]:
-        scratch = self.visible_scratch(workspace)
-        environment = {**_ENVIRONMENT, "PATH": self.visibility.path, "HOME": scratch, "TMPDIR": scratch}
-        if workspace.python:  # the project's own environment, whose pytest plugins its tests may need
-            environment["PATH"] = f"{workspace.python.parent}:{self.visibility.path}"
+        runtime, scratch = workspace.runtime, self.visible_scratch(workspace)
+        environment = {**_ENVIRONMENT, "HOME": scratch, "TMPDIR": scratch}
+        folders = [str(runtime.python.parent)] if runtime.python else []
+        if runtime.has_own_python:  # the project's tests may need its pytest plugins
             del environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
-        if workspace.import_paths:
+        if runtime.prefix:
+            prefix = self.visible_prefix(workspace)
+            folders += [f"{prefix}/bin", f"{prefix}/tools"]
+            environment |= prefix_variables(runtime, prefix)
+            del environment["PYTHONDONTWRITEBYTECODE"]  # compiling a real project takes seconds
+        if runtime.downloads:
+            environment |= download_variables(self.visible_downloads(workspace))
+        if runtime.toolchain:
+            folders.append(f"{runtime.toolchain}/bin")
+        if runtime.import_paths:
             root = self.visible_root(workspace)
-            environment["PYTHONPATH"] = ":".join(f"{root}/{folder}" for folder in workspace.import_paths)
-        return environment
+            environment["PYTHONPATH"] = ":".join(f"{root}/{folder}" for folder in runtime.import_paths)
+        return {**environment, "PATH": ":".join([*folders, self.visibility_in(workspace).path]), **runtime.variables}
 
     def run(self, argv: Sequence[str], workspace: Workspace, timeout: float) -> Completed:
         """Blocks, so call it from a thread. No more commands run at once than there are cores."""
         with self._cores:
             started = time.perf_counter()
             with subprocess.Popen(
-                self.wrap(["/bin/sh", "-c", _CAPPED, "sh", *argv], workspace),
+                self.wrap(["/bin/sh", "-c", _capped(workspace.runtime), "sh", *argv], workspace),
                 cwd=workspace.root,
                 env=self.environment(workspace),
                 stdin=subprocess.DEVNULL,
@@ -133,8 +161,11 @@ class Sandbox:
 
     def run_script(self, source: str, workspace: Workspace, timeout: float) -> Completed:
         """Call a Python script's main() in the sandbox: in a fork of a warm process, where this machine allows it."""
-        if workspace.python or not self._forks_work:
-            python = str(workspace.python or self.python)
+        runtime = workspace.runtime
+        if runtime.python or runtime.prefix or not self._forks_work:
+            python = str(runtime.python or self.python)
+            if runtime.has_python:
+                python = f"{self.visible_prefix(workspace)}/bin/python"
             return self.run([python, "-c", _WITHOUT_WORKSPACE, source], workspace, timeout)
         with self._cores:
             return self._fork(source, workspace, timeout)
@@ -153,7 +184,9 @@ class Sandbox:
         # Unconfined, the server can leave bytecode behind, which speeds up the model's own pytest runs too.
         server = fork_server(source, {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""})
         request = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
-        with server.fork({**request, **self.confinement(workspace), "limits": _LIMITS, "niceness": NICENESS}) as fork:
+        with server.fork(
+            {**request, **self.confinement(workspace), "limits": _limits(workspace.runtime), "niceness": NICENESS}
+        ) as fork:
             return self._collect(fork.output, fork.has_ended, workspace, time.perf_counter(), timeout)
 
     def _collect(
@@ -187,6 +220,19 @@ class Sandbox:
             disk_was_full=disk_was_full,
             was_suspended=clock.was_suspended,
         )
+
+
+def _limits(runtime: Runtime) -> dict[str, int]:
+    """Memory is capped by what a process can write. Node, Go and Java reserve far more address space than they use."""
+    file_bytes = MAX_DOWNLOAD_BYTES if runtime.downloads else MAX_FILE_BYTES
+    return {"RLIMIT_DATA": int(runtime.memory_gb * 2**30), "RLIMIT_FSIZE": file_bytes, "RLIMIT_CORE": 0}
+
+
+def _capped(runtime: Runtime) -> str:
+    """The same limits for a shell, which counts file size in blocks of 512 bytes. One that is already lower stays."""
+    limits = _limits(runtime)
+    ulimits = f"ulimit -d {limits['RLIMIT_DATA'] // 1024}; ulimit -f {limits['RLIMIT_FSIZE'] // 512}; ulimit -c 0"
+    return f'{{ {ulimits}; }} 2>/dev/null; exec nice -n {NICENESS} "$@"'
 
 
 class _AwakeClock:

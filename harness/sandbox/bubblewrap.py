@@ -5,22 +5,49 @@ import os
 import shutil
 import signal
 import subprocess
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from harness.sandbox.base import Sandbox
+from harness.sandbox.visibility import Visibility
 from harness.sandbox.workspace import Workspace
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox")
+_PROBED = "made remade remade/new\n"
 
 
 class Bubblewrap(Sandbox):
     name = "bubblewrap"
+    has_fixed_paths = True
 
     def visible_root(self, workspace: Workspace) -> str:
         return "/workspace"
 
     def visible_scratch(self, workspace: Workspace) -> str:
-        return "/tmp"
+        # bubblewrap follows symlinks while it makes mount points, so none may lie in a folder that a command has
+        # written. Where something that is shown lives under /tmp, /tmp is therefore new for each command.
+        shows_tmp = any(path.is_relative_to("/tmp") for path in self.visibility_in(workspace).readable)
+        return "/scratch" if shows_tmp else "/tmp"
+
+    def visible_downloads(self, workspace: Workspace) -> str:
+        return "/downloads"
+
+    def visible_prefix(self, workspace: Workspace) -> str:
+        return "/env"
+
+    @cached_property
+    def has_overlays(self) -> bool:
+        """They need bubblewrap 0.11, Linux 5.11, and a temporary folder whose file system can be an upper layer."""
+        with contextlib.closing(Workspace()) as lower:
+            for name in ("deleted", "remade/old"):
+                lower.files.write(name, b"")
+            with contextlib.closing(Workspace(lower=lower.root)) as workspace:
+                try:
+                    workspace.files.remove("deleted")
+                    workspace.files.remove("remade")
+                    workspace.files.write("remade/new", b"")
+                except OSError:
+                    return False
+                return self.run(["/bin/sh", "-c", ": >made; echo * */*"], workspace, 30).output == _PROBED
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         # With a shell as process 1, bubblewrap ends only once the kernel has killed everything else inside.
@@ -42,46 +69,50 @@ class Bubblewrap(Sandbox):
         return {self.name: self._command(workspace)}
 
     def _command(self, workspace: Workspace, *options: str) -> list[str]:
-        # bubblewrap follows symlinks while it makes mount points, so none may lie in a folder that a command has
-        # written. Where the interpreter lives under /tmp, /tmp is therefore new for each command.
-        tmp = ["--bind", str(workspace.scratch), "/tmp"]
-        if self._mounts_in_tmp:
-            tmp = ["--size", str(2**28), "--tmpfs", "/tmp"]
-        return [
-            *(self._program, *_ISOLATION, *options, "--dev", "/dev", *tmp, *self._mounts),
-            *("--bind", str(workspace.root), "/workspace", "--chdir", "/workspace", "--remount-ro", "/"),
-        ]
+        runtime, visibility = workspace.runtime, self.visibility_in(workspace)
+        command = [self._program, *_ISOLATION, *options, "--dev", "/dev"]
+        scratch = self.visible_scratch(workspace)
+        if scratch != "/tmp":
+            command += ["--size", str(2**28), "--tmpfs", "/tmp"]
+        command += ["--bind", str(workspace.scratch), scratch]
+        command += _mounts(visibility)
+        if runtime.prefix:
+            command += ["--bind" if runtime.downloads else "--ro-bind", str(runtime.prefix), "/env"]
+        if runtime.downloads:
+            command += ["--share-net", "--bind", str(runtime.downloads), "/downloads"]
+        if lower := workspace.files.lower:
+            command += ["--overlay-src", str(lower), "--overlay", str(workspace.root), str(workspace.overlay_work)]
+        else:
+            command += ["--bind", str(workspace.root)]
+        return [*command, "/workspace", "--chdir", "/workspace", "--remount-ro", "/"]
 
     @cached_property
     def _program(self) -> str:
         return shutil.which("bwrap") or "bwrap"
 
-    @cached_property
-    def _mounts_in_tmp(self) -> bool:
-        return any(path.is_relative_to("/tmp") for path in self.visibility.readable)
 
-    @cached_property
-    def _mounts(self) -> list[str]:
-        arguments: list[str] = []
-        # Sorted, so that a parent is mounted before what is hidden or shown again inside it.
-        covers: dict[str, bool] = {}
-        for path in sorted({*self.visibility.readable, *self.visibility.hidden}):
-            shown = next((covers[str(parent)] for parent in path.parents if str(parent) in covers), False)
-            if path in self.visibility.hidden:
-                # Also by each other name that a symlinked parent gives it.
-                aliases = {
-                    root / path.relative_to(root.resolve())
-                    for root in self.visibility.readable
-                    if not root.is_symlink() and path.is_relative_to(root.resolve())
-                }
-                mask = ("--tmpfs",) if path.is_dir() else ("--ro-bind", "/dev/null")
-                for name in sorted(aliases - {path} | ({path} if shown else set())):
-                    arguments += [*mask, str(name)]
-            elif shown:
-                continue
-            elif path.is_symlink():
-                arguments += ["--symlink", os.path.realpath(path), str(path)]
-            else:
-                arguments += ["--ro-bind", str(path), str(path)]
-            covers[str(path)] = path not in self.visibility.hidden
-        return arguments
+@lru_cache(64)
+def _mounts(visibility: Visibility) -> list[str]:
+    arguments: list[str] = []
+    # Sorted, so that a parent is mounted before what is hidden or shown again inside it.
+    covers: dict[str, bool] = {}
+    for path in sorted({*visibility.readable, *visibility.hidden}):
+        shown = next((covers[str(parent)] for parent in path.parents if str(parent) in covers), False)
+        if path in visibility.hidden:
+            # Also by each other name that a symlinked parent gives it.
+            aliases = {
+                root / path.relative_to(root.resolve())
+                for root in visibility.readable
+                if not root.is_symlink() and path.is_relative_to(root.resolve())
+            }
+            mask = ("--tmpfs",) if path.is_dir() else ("--ro-bind", "/dev/null")
+            for name in sorted(aliases - {path} | ({path} if shown else set())):
+                arguments += [*mask, str(name)]
+        elif shown:
+            continue
+        elif path.is_symlink():
+            arguments += ["--symlink", os.path.realpath(path), str(path)]
+        else:
+            arguments += ["--ro-bind", str(path), str(path)]
+        covers[str(path)] = path not in visibility.hidden
+    return arguments

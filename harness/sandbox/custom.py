@@ -22,6 +22,7 @@ _PASSED_ON = ("HOME", "USER", "XDG_RUNTIME_DIR", "DOCKER_HOST", "DOCKER_CONTEXT"
 
 class CustomSandbox(Sandbox):
     name = "command"
+    can_build = False  # it shows nothing but the workspace, and may have no network
 
     def __init__(self, visibility: Visibility, command: str) -> None:
         super().__init__(visibility)
@@ -38,7 +39,7 @@ class CustomSandbox(Sandbox):
         return [*words, "/bin/sh", "-c", _ENTER, "sh", root, *variables, *argv]
 
     def environment(self, workspace: Workspace) -> dict[str, str]:
-        folder = Path(workspace.python or sys.executable).parent
+        folder = Path(workspace.runtime.python or sys.executable).parent
         passed_on = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         return {**passed_on, "PATH": f"{folder}:{os.environ.get('PATH', self.visibility.path)}"}
 

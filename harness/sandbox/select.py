@@ -11,7 +11,7 @@ from harness.sandbox.base import Sandbox
 from harness.sandbox.bubblewrap import Bubblewrap
 from harness.sandbox.custom import CustomSandbox
 from harness.sandbox.landlock import Landlock
-from harness.sandbox.visibility import visibility_of
+from harness.sandbox.visibility import Visibility
 from harness.sandbox.workspace import Workspace
 from harness.text import excerpt
 
@@ -37,7 +37,7 @@ def open_sandbox(
     optional: bool = False,
 ) -> Sandbox:
     """`choice` is a name or a wrapper command. For code that no real model wrote, `optional` lets `auto` take none."""
-    visibility = visibility_of(hidden, readable, interpreters)
+    visibility = Visibility(tuple(hidden), tuple(readable), tuple(interpreters))
     if "{workspace}" in choice:
         return _checked(CustomSandbox(visibility, choice))
     problems = []

@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from harness.bundled import bundled
@@ -16,38 +17,48 @@ _ETC_PATTERNS = ("python3*", "java-*", "ssl/openssl.cnf")
 
 @dataclass(frozen=True)
 class Visibility:
-    readable: tuple[Path, ...]
-    hidden: tuple[Path, ...]
-    """Files and folders inside readable ones, with symlinks resolved."""
-    path: str
-    """The PATH variable."""
+    asked_hidden: tuple[Path, ...]
+    extra: tuple[Path, ...]
+    """Folders that the user shows. Each one's bin joins PATH."""
+    interpreters: tuple[Path, ...]
+    """These are only shown."""
+    shows_own_python: bool = True
+
+    def with_interpreters(self, paths: Iterable[Path], *, shows_own_python: bool) -> "Visibility":
+        return replace(self, interpreters=(*self.interpreters, *paths), shows_own_python=shows_own_python)
+
+    @cached_property
+    def readable(self) -> tuple[Path, ...]:
+        etc = [Path("/etc", name) for name in _ETC]
+        etc += [path for pattern in _ETC_PATTERNS for path in Path("/etc").glob(pattern)]
+        wanted = {*map(Path, _SYSTEM), *etc, *self.extra, *self.interpreters}
+        if self.shows_own_python:
+            wanted.update(map(Path, (sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix)))
+            wanted.update(_own_packages(), interpreter_links(Path(sys.executable)))
+        return tuple(sorted({form for path in wanted if path.exists() for form in (path, path.resolve())}))
+
+    @cached_property
+    def hidden(self) -> tuple[Path, ...]:
+        """Files and folders inside readable ones, with symlinks resolved."""
+        # An installed package keeps the built-in solutions inside the interpreter's environment, and container images
+        # keep the project, with its .env and .git, in /usr/src.
+        wanted = {*self.asked_hidden, bundled("tasks"), Path("/usr/src"), Path.home()}
+        if not self.shows_own_python:  # they may hold a later version of the project, with the solution in it
+            wanted.update(_own_packages())
+        secret, readable = {path.resolve() for path in wanted if path.exists()}, set(self.readable)
+        return tuple(sorted({path for path in secret if readable.intersection(path.parents)} - readable))
+
+    @cached_property
+    def path(self) -> str:
+        """The PATH variable."""
+        own = [str(Path(sys.executable).parent)] if self.shows_own_python else []
+        extra = [str(folder / "bin") for folder in self.extra if (folder / "bin").is_dir()]
+        return ":".join([*own, *extra, "/usr/local/bin", "/usr/bin", "/bin"])
 
 
-def visibility_of(hidden: Iterable[Path], extra: Iterable[Path], interpreters: Iterable[Path]) -> Visibility:
-    """Each extra folder's bin joins PATH. Other interpreters are only shown."""
-    extra = list(extra)
-    prefixes = {Path(prefix) for prefix in (sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix)}
-    # `uv run --with` and its like spread one environment over several folders.
-    packages = {Path(entry) for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")}
-    etc = [Path("/etc", name) for name in _ETC] + [p for pattern in _ETC_PATTERNS for p in Path("/etc").glob(pattern)]
-    wanted = {
-        *map(Path, _SYSTEM),
-        *etc,
-        *prefixes,
-        *packages,
-        *interpreter_links(Path(sys.executable)),
-        *extra,
-        *interpreters,
-    }
-    readable = {form for path in wanted if path.exists() for form in (path, path.resolve())}
-    # An installed package keeps the built-in solutions inside the interpreter's environment, and container images
-    # keep the project, with its .env and .git, in /usr/src.
-    secret = {path.resolve() for path in (*hidden, bundled("tasks"), Path("/usr/src"), Path.home()) if path.exists()}
-    inside = {path for path in secret if any(parent in readable for parent in path.parents)} - readable
-    folders = [*(str(path / "bin") for path in extra if (path / "bin").is_dir()), "/usr/local/bin", "/usr/bin", "/bin"]
-    return Visibility(
-        tuple(sorted(readable)), tuple(sorted(inside)), ":".join([str(Path(sys.executable).parent), *folders])
-    )
+def _own_packages() -> set[Path]:
+    """`uv run --with` and its like spread one environment over several folders."""
+    return {Path(entry) for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")}
 
 
 def interpreter_links(executable: Path) -> list[Path]:

@@ -1,27 +1,68 @@
-"""The folders that one episode may write."""
+"""The folders that one episode may write, and what its commands run with."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.sandbox.layers import Layers
 from harness.temporary import TemporaryFolder, unlock_tree
 
 
+@dataclass(frozen=True)
+class Runtime:
+    """What a task's commands get besides the workspace."""
+
+    python: Path | None = None
+    """An interpreter of the user's, in place of breakeven's."""
+    import_paths: tuple[str, ...] = ()
+    prefix: Path | None = None
+    """A built environment: the folder that holds its `bin`. Commands can read it, and only a build can write it."""
+    has_python: bool = False
+    """Whether `prefix` is a virtual environment."""
+    toolchain: Path | None = None
+    """Programs from conda-forge."""
+    readable: tuple[Path, ...] = ()
+    """The interpreters and programs that `prefix` links to."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    memory_gb: float = 2
+    downloads: Path | None = None
+    """Set only for a build, which may use the network and write this folder."""
+
+    @property
+    def has_own_python(self) -> bool:
+        return self.python is not None or self.has_python
+
+
 class Workspace:
-    def __init__(self, python: Path | None = None, import_paths: Sequence[str] = ()) -> None:
-        self.python, self.import_paths = python, import_paths
+    def __init__(self, runtime: Runtime | None = None, lower: Path | None = None, root: Path | None = None) -> None:
+        """With `lower`, commands see `root` as an overlay on that folder. A `root` that is given is left on closing."""
+        self.runtime = runtime or Runtime()
         self._folder = TemporaryFolder()
-        self.root = self._folder.path / "workspace"
-        self.scratch = self._folder.path / "tmp"
-        self.root.mkdir()
+        self.folder = self._folder.path
+        self.root = root or self.folder / "workspace"
+        self.scratch = self.folder / "tmp"
+        self.files = Layers(self.root, lower)
+        self.filled_at_ns = 0
+        """No file whose status last changed before this has been touched since the task's files were copied in."""
+        self.relocated: dict[Path, bytes] = {}
+        """Files that were rewritten to name this workspace's folders, which is no change of a model's."""
+        self.root.mkdir(exist_ok=True)
         self.scratch.mkdir()
+        if lower:
+            self.overlay_work.mkdir()
+
+    @property
+    def overlay_work(self) -> Path:
+        """The kernel needs an empty folder beside an overlay's upper one."""
+        return self.folder / "work"
 
     def unlock(self) -> None:
-        unlock_tree(self._folder.path)
+        unlock_tree(self.folder)
 
     def renew_scratch(self) -> None:
         """Leave behind whatever earlier commands put in their home and temporary folder."""
-        self.scratch = Path(tempfile.mkdtemp(prefix="tmp-", dir=self._folder.path))
+        self.scratch = Path(tempfile.mkdtemp(prefix="tmp-", dir=self.folder))
 
     def close(self) -> None:
         self._folder.close()

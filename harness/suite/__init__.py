@@ -1,21 +1,28 @@
 """Tasks on disk: finding, loading and hashing them."""
 
 from harness.suite.discovery import load_suite
+from harness.suite.naming import is_test_module
+from harness.suite.settings import EnvironmentSettings, Source, TaskSettings, VerifySettings
 from harness.suite.snapshot import snapshots
-from harness.suite.task import PARTS, Fix, Task, VerifySettings, load_task
-from harness.suite.trees import content, files_in, lay_over, remove_within, walk
+from harness.suite.task import PARTS, Environment, Fix, Task, load_task
+from harness.suite.trees import INSTALLED, LITTER, content, files_in, walk
 
 __all__ = [
+    "INSTALLED",
+    "LITTER",
     "PARTS",
+    "Environment",
+    "EnvironmentSettings",
     "Fix",
+    "Source",
     "Task",
+    "TaskSettings",
     "VerifySettings",
     "content",
     "files_in",
-    "lay_over",
+    "is_test_module",
     "load_suite",
     "load_task",
-    "remove_within",
     "snapshots",
     "walk",
 ]

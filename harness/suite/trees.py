@@ -1,18 +1,17 @@
-"""Walking and copying trees of files that may hold anything, links included."""
+"""Walking trees of files that may hold anything, links included."""
 
 import os
-import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
-
-from harness.temporary import remove_tree
 
 # Left behind by Python, pip, git and file browsers; no part of a task or of a model's work.
 LITTER = frozenset({"__pycache__", ".pytest_cache", ".git", ".DS_Store"})
+INSTALLED = frozenset({"node_modules", ".venv", ".tox"})
+"""Where a task's `setup` may have put dependencies."""
 
 
-def walk(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Every entry with its relative name, at any depth. Neither links nor litter are entered."""
+def walk(folder: Path, skipped: Set[str] = LITTER) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Every entry with its relative name, at any depth. Neither links nor `skipped` folders are entered."""
     pending = [(str(folder), "")]
     while pending:
         directory, prefix = pending.pop()
@@ -22,7 +21,7 @@ def walk(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
             continue
         for entry in entries:
             yield prefix + entry.name, entry
-            if entry.name not in LITTER and entry.is_dir(follow_symlinks=False):
+            if entry.name not in skipped and entry.is_dir(follow_symlinks=False):
                 pending.append((entry.path, f"{prefix}{entry.name}/"))
 
 
@@ -36,34 +35,28 @@ def files_in(folder: Path) -> dict[str, Path]:
     return dict(sorted(files.items()))
 
 
+class Tree(Mapping[str, Path]):
+    """The same as `files_in`, but it holds no list, and looking a name up does not walk the folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def __getitem__(self, name: str) -> Path:
+        path, parts = self.folder, name.split("/")
+        for part in parts:
+            if part in LITTER or (path != self.folder and os.path.islink(path)):
+                raise KeyError(name)
+            path /= part
+        if not (os.path.islink(path) or os.path.isfile(path)):
+            raise KeyError(name)
+        return path
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(files_in(self.folder))
+
+    def __len__(self) -> int:
+        return len(files_in(self.folder))
+
+
 def content(path: Path) -> bytes:
     return os.fsencode(f"link to {os.readlink(path)}\n") if path.is_symlink() else path.read_bytes()
-
-
-def lay_over(root: Path, files: dict[str, Path]) -> None:
-    """Copy files into root. Whatever is in the way is removed, so that no link leads a write elsewhere."""
-    for name, source in files.items():
-        target = root
-        *folders, leaf = name.split("/")
-        for folder in folders:
-            target /= folder
-            if target.is_symlink() or not target.is_dir():
-                target.unlink(missing_ok=True)
-                target.mkdir()
-        remove(target := target / leaf)
-        shutil.copyfile(source, target, follow_symlinks=False)
-        if not source.is_symlink() and source.stat().st_mode & 0o100:
-            target.chmod(0o755)
-
-
-def remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        remove_tree(path)
-    else:
-        path.unlink(missing_ok=True)
-
-
-def remove_within(root: Path, name: str) -> None:
-    """Unless a link on the way leads somewhere else."""
-    if Path(os.path.realpath((root / name).parent)) == (root / name).parent and (root / name).parent.is_dir():
-        remove(root / name)

@@ -16,8 +16,8 @@ from typing import Any
 
 from harness.config.parsing import validate
 from harness.errors import UsageError
-from harness.sandbox import Sandbox, on_every_core, open_sandbox
-from harness.suite import Task, VerifySettings, lay_over, load_task
+from harness.sandbox import Layers, Sandbox, on_every_core, open_sandbox
+from harness.suite import Task, VerifySettings, load_task
 from harness.taskgen import commit_heuristics as heuristics
 from harness.taskgen.git import Blob, Commit, Repository
 from harness.taskgen.staging import Attempt, drafts_folder, slug, to_toml, write_files
@@ -157,7 +157,8 @@ class _Miner:
                 {n: blob for n, blob in files.items() if n not in touched}, folder / part, self.staging / ".shared"
             )
         generated = {Path(name).as_posix(): self.repository.path / name for name in self.options.include}
-        lay_over(folder / "workspace", {name: path.resolve() for name, path in generated.items() if name not in before})
+        for name in generated.keys() - before.keys():
+            Layers(folder / "workspace").put(name, generated[name].resolve())
 
         text = heuristics.instruction(commit.message)
         sides = (

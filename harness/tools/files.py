@@ -1,30 +1,38 @@
 """The file tools. They run outside the sandbox, so every path is resolved and must stay inside the workspace."""
 
-import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
 
 from harness.formatting import count
 from harness.records import Fault
-from harness.suite import files_in
+from harness.sandbox import Layers, OutsideError
+from harness.suite import LITTER, walk
 from harness.text import excerpt, lines_of
 from harness.tools.result import Mistake, Result
 from harness.tools.search import files_that_may_match, search_files
 
 MAX_FILE_BYTES = 10_000_000
 MAX_PATH_CHARS = 512
+_KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 _PLACEHOLDER = re.compile(r"^\s*(#|//|/\*|<!--)\s*(\.\.\.|…)?\s*\(?(the )?(rest|remaining|existing|previous)\b", re.I)
 
 
 class Files:
-    def __init__(self, root: Path, visible_root: str, limit: int) -> None:
-        self.root, self.visible_root, self.limit = root, visible_root, limit
-        self._written: dict[Path, int | None] = {}
+    def __init__(self, layers: Layers, visible_root: str, limit: int, skipped: Set[str] = LITTER) -> None:
+        """Listing and searching do not enter `skipped` folders, unless they start inside one."""
+        self._layers, self._visible_root, self._limit, self._skipped = layers, visible_root, limit, skipped
+        self._written: dict[str, int | None] = {}
 
     def list_files(self, path: str = ".") -> Result:
-        return Result("\n".join(self._files_under(path)) or "The folder is empty.")
+        names: list[str] = []
+        room = self._limit - 90  # the note below must fit too
+        for name in self._layers.files(self._existing(path), self._skipped):
+            if (room := room - len(name) - 1) < 0:
+                return Result("\n".join([*sorted(names), "[Deeper files do not fit. Give a folder as the path.]"]))
+            names.append(name)
+        return Result("\n".join(sorted(names)) or "The folder is empty.")
 
     def read_file(self, path: str, start_line: float = 1, end_line: float | None = None) -> Result:
         lines = list(lines_of(self.read(path).encode(errors="surrogateescape").decode(errors="replace")))
@@ -32,7 +40,7 @@ class Files:
         if start > end:
             return Result(f"No lines in that range: {path} has {count(len(lines), 'line')}.")
         shown: list[str] = []
-        room = self.limit - 90  # the note below must fit too
+        room = self._limit - 90  # the note below must fit too
         for line in lines[start - 1 : end]:
             if (room := room - len(line)) < 0 and shown:
                 last = start + len(shown) - 1
@@ -43,12 +51,12 @@ class Files:
 
     def search(self, pattern: str, path: str = ".") -> Result:
         start = self._existing(path)
-        found = files_that_may_match(pattern, start)
-        names = self._files_under(path) if found is None else [str(file.relative_to(self.root)) for file in found]
-        return Result(search_files(pattern, self._texts(names), self.limit))
+        found = files_that_may_match(pattern, self._layers.stack(start), self._skipped)
+        names = self._layers.files(start, self._skipped) if found is None else (str(Path(start, one)) for one in found)
+        return Result(search_files(pattern, self._texts(names), self._limit))
 
     def write_file(self, path: str, content: str) -> Result:
-        before = self.read(path) if self.resolve(path).is_file() else ""
+        before = self.read(path) if self.kind(self.target_name(path)) == "file" else ""
         self.write(path, content)
         return Result(f"Wrote {path}.", flags=suspicions(before, content))
 
@@ -67,44 +75,44 @@ class Files:
         self.write(path, text.replace(old_text, new_text))
         return Result(f"Edited {path}.", flags=suspicions(text, new_text))
 
-    def resolve(self, path: str) -> Path:
-        if "\0" in path or len(path) > MAX_PATH_CHARS:
-            raise Mistake(Fault.BAD_PATH, f"{excerpt(path, 80)!r} is not a usable path.")
-        as_commands_see_it = Path(path).is_relative_to(self.visible_root)
-        relative = Path(path).relative_to(self.visible_root) if as_commands_see_it else Path(path)
-        resolved = Path(os.path.realpath(self.root / relative))
-        # At a loop of links, realpath gives up and leaves the rest unresolved.
-        if not resolved.is_relative_to(self.root) or any(map(os.path.islink, (resolved, *resolved.parents))):
-            raise Mistake(Fault.BAD_PATH, f"{path} is outside the workspace. Use a path relative to its root.")
-        return resolved
-
     def read(self, path: str) -> str:
         """Line endings and undecodable bytes survive a read followed by a write."""
-        file = self.resolve(path)
-        if not file.is_file():
-            problem = "is not a regular file" if file.exists() else "does not exist"
+        file = self._layers.find(self.target_name(path))
+        if not file or not file.is_file():
+            problem = "is not a regular file" if file else "does not exist"
             raise Mistake(Fault.BAD_PATH, f"{path} {problem}. list_files shows what is there.")
         if file.stat().st_size > MAX_FILE_BYTES:
             raise Mistake(None, f"{path} is over {MAX_FILE_BYTES:,} bytes, too large for this tool. Use run_command.")
         return file.read_bytes().decode(errors="surrogateescape")
 
     def write(self, path: str, content: str) -> None:
-        file = self.resolve(path)
-        if file.exists() and not file.is_file():
+        name = self.target_name(path)
+        if self.kind(name) not in ("file", None):
             raise Mistake(Fault.BAD_PATH, f"{path} is not a regular file.")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content.encode(errors="surrogateescape"))
-        self._written[file] = hash(content)
+        self._layers.write(name, content.encode(errors="surrogateescape"))
+        self._written[name] = hash(content)
+        if name.endswith(".py"):  # its bytecode would outlive an edit of equal length in the same second
+            cache = Path(name).parent / "__pycache__"
+            for compiled in self._layers.children(str(cache)):
+                if compiled.startswith(f"{Path(name).stem}."):
+                    self._layers.remove(str(cache / compiled))
 
     def delete(self, path: str) -> None:
         """A link is deleted itself, not what it leads to."""
-        file = self.root / self.own_name(path)
-        file.unlink()
-        self._written[file] = None
+        name = self.own_name(path)
+        self._layers.remove(name)
+        self._written[name] = None
 
     def target_name(self, path: str) -> str:
         """The one true name of what the path leads to."""
-        return str(self.resolve(path).relative_to(self.root))
+        if "\0" in path or len(path) > MAX_PATH_CHARS:
+            raise Mistake(Fault.BAD_PATH, f"{excerpt(path, 80)!r} is not a usable path.")
+        try:
+            return self._layers.resolve(path, self._visible_root)
+        except OutsideError:
+            raise Mistake(
+                Fault.BAD_PATH, f"{path} is outside the workspace. Use a path relative to its root."
+            ) from None
 
     def own_name(self, path: str) -> str:
         """As target_name, except that a link at the end of the path is not followed."""
@@ -115,11 +123,8 @@ class Files:
 
     def kind(self, name: str) -> str | None:
         """What is at a true name: a file, a folder, a link, something special, or nothing."""
-        try:
-            mode = (self.root / name).lstat().st_mode
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        return {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}.get(stat.S_IFMT(mode), "special")
+        entry = self._layers.find(name)
+        return _KINDS.get(stat.S_IFMT(entry.lstat().st_mode), "special") if entry else None
 
     def written_state(self) -> int:
         """A hash of what these methods have written. It costs no look at the disk."""
@@ -128,27 +133,25 @@ class Files:
     def whole_state(self, since_ns: int) -> int:
         """A hash of the whole workspace. Small, new files count by content, so the same bytes again are no change."""
         state: list[object] = []
-        for name, path in files_in(self.root).items():
+        for name, entry in walk(self._layers.upper):  # the lower layer never changes
+            if entry.name in LITTER or entry.is_dir(follow_symlinks=False):
+                continue
             try:
+                path = Path(entry.path)
                 info = path.lstat()
                 by_content = stat.S_ISREG(info.st_mode) and info.st_mtime_ns >= since_ns and info.st_size < 100_000
                 state.append((name, info.st_mode, hash(path.read_bytes()) if by_content else info.st_mtime_ns))
             except OSError:
                 state.append(name)
-        return hash(tuple(state))
+        return hash(frozenset(state))
 
-    def _existing(self, path: str) -> Path:
-        resolved = self.resolve(path)
-        if not resolved.exists():
+    def _existing(self, path: str) -> str:
+        name = self.target_name(path)
+        if not self._layers.find(name):
             raise Mistake(Fault.BAD_PATH, f"{path} does not exist. list_files with no path shows what is there.")
-        return resolved
+        return name
 
-    def _files_under(self, path: str) -> list[str]:
-        start = self._existing(path)
-        paths = files_in(start).values() if start.is_dir() else [start]
-        return [str(path.relative_to(self.root)) for path in paths]
-
-    def _texts(self, names: list[str]) -> Iterator[tuple[str, str]]:
+    def _texts(self, names: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Each file that can be read and is not binary, with its text."""
         for name in sorted(names):
             try:

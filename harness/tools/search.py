@@ -5,12 +5,10 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import Path
 
 import regex
-
-from harness.suite.trees import LITTER
 
 SEARCH_SECONDS = 5
 """For a pattern that backtracks. Each megabyte that is searched adds a second."""
@@ -22,26 +20,24 @@ _READ_DIFFERENTLY = re.compile(r"\\[<>AZz]|&&|--|~~|\[[^\]]*\[|\{\s*,")
 _LOOKS_PAST_LINE = re.compile(r"\\[AZzG]|\(\?<?[!=>]|[*+?}]\+|\(\?[a-z]*-")
 
 
-def files_that_may_match(pattern: str, start: Path) -> list[Path] | None:
-    """None where ripgrep cannot tell, and every file must be read."""
+def files_that_may_match(pattern: str, folders: list[Path], skipped: Set[str]) -> set[str] | None:
+    """By their names within the folders, which are one folder's layers. None where ripgrep cannot tell."""
     ripgrep = shutil.which("rg")
-    if not ripgrep or not start.is_dir() or "\0" in pattern or _READ_DIFFERENTLY.search(pattern):
+    if not ripgrep or not folders[0].is_dir() or "\0" in pattern or _READ_DIFFERENTLY.search(pattern):
         return None
     options = ["--no-config", "--files-with-matches", "--null", "--no-ignore", "--hidden", "--crlf", "--encoding=none"]
-    skipped = [f"--glob=!{name}" for name in LITTER]
-    try:
-        done = subprocess.run(
-            [ripgrep, *options, *skipped, f"--regexp={pattern}", "."],
-            cwd=start,
-            env={},
-            capture_output=True,
-            timeout=RIPGREP_SECONDS,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return None
-    if done.returncode not in (0, 1):  # as for a lookahead, which it does not support
-        return None
-    return [start / os.fsdecode(name) for name in done.stdout.split(b"\0") if name]
+    options += [f"--glob=!{name}" for name in skipped]
+    names: set[str] = set()
+    for folder in folders:
+        try:
+            command = [ripgrep, *options, f"--regexp={pattern}", "."]
+            done = subprocess.run(command, cwd=folder, env={}, capture_output=True, timeout=RIPGREP_SECONDS)
+        except (OSError, ValueError, subprocess.TimeoutExpired):
+            return None
+        if done.returncode not in (0, 1):  # as for a lookahead, which it does not support
+            return None
+        names.update(os.fsdecode(name) for name in done.stdout.split(b"\0") if name)
+    return names
 
 
 def search_files(pattern: str, texts: Iterable[tuple[str, str]], limit: int) -> str:

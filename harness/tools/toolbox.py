@@ -11,6 +11,7 @@ from harness.config import RunSettings
 from harness.errors import DISK_FULL, MachineError
 from harness.records import EndReason, Fault
 from harness.sandbox import Sandbox, Workspace
+from harness.suite import INSTALLED, LITTER
 from harness.text import clip, well_formed
 from harness.tools.files import Files
 from harness.tools.patch import apply_patch
@@ -29,7 +30,8 @@ class Toolbox:
     ) -> None:
         self.tools = tools
         self._workspace, self._sandbox, self._limits, self._strict = workspace, sandbox, limits, strict
-        self._files = Files(workspace.root, sandbox.visible_root(workspace), limits.max_tool_output_chars)
+        skipped = LITTER | INSTALLED if workspace.runtime.prefix else LITTER
+        self._files = Files(workspace.files, sandbox.visible_root(workspace), limits.max_tool_output_chars, skipped)
         self._repeats = Repeats()
         self._commands: set[str] = set()
         self._started_ns = time.time_ns()

@@ -1,10 +1,11 @@
 """Verifying a workspace with a task's hidden tests."""
 
 from harness.verify.diff import Changes, changes
-from harness.verify.environment import describe_python, new_workspace, python_needs, sandbox_for_tasks
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
 from harness.verify.outcome import Verification, verify_work
+from harness.verify.sandboxing import describe_python, python_needs, sandbox_for_tasks
 from harness.verify.task_check import UNTOUCHED, Expected, TaskCheck, check_task, check_tasks, try_fix
+from harness.verify.workspaces import apply_fix, changed_files, new_workspace
 
 __all__ = [
     "UNTOUCHED",
@@ -13,6 +14,8 @@ __all__ = [
     "TaskCheck",
     "TestRun",
     "Verification",
+    "apply_fix",
+    "changed_files",
     "changes",
     "check_task",
     "check_tasks",

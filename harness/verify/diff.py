@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pygit2
 
-from harness.suite import Task, content, files_in
+from harness.suite import Fix, Task, content
 from harness.text import clip, well_formed
 
 MAX_DIFF_CHARS = 100_000
@@ -20,15 +20,18 @@ class Changes:
     diff: str
 
 
-def changes(task: Task, root: Path) -> Changes:
-    before, after = task.workspace, files_in(root)
-    names = [name for name in sorted({*before, *after}) if not _same(before.get(name), after.get(name))]
-    diff = "".join(_diff(name, before.get(name), after.get(name)) for name in names[:MAX_DIFFED_FILES])
+def changes(task: Task, changed: Fix) -> Changes:
+    """In a repository, what git ignores is left out: running a project leaves caches and build products behind."""
+    names = sorted([*changed.files, *changed.deletes])
+    if task.environment:
+        repository = pygit2.Repository(task.environment.workspace)
+        names = [name for name in names if not _is_ignored(well_formed(name), repository)]
+    diff = "".join(_diff(name, task.workspace.get(name), changed.files.get(name)) for name in names[:MAX_DIFFED_FILES])
     return Changes(names, well_formed(clip(diff, MAX_DIFF_CHARS)))
 
 
-def _same(old: Path | None, new: Path | None) -> bool:
-    return bool(old and new and old.lstat().st_size == new.lstat().st_size and content(old) == content(new))
+def _is_ignored(name: str, repository: pygit2.Repository) -> bool:
+    return repository.path_is_ignored(name) and name not in repository.index
 
 
 def _diff(name: str, old: Path | None, new: Path | None) -> str:

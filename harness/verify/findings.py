@@ -3,12 +3,12 @@
 import re
 import shlex
 from collections.abc import Mapping, Set
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from harness.sandbox import Sandbox, Workspace
-from harness.suite import Task, content
+from harness.suite import INSTALLED, LITTER, Task, walk
+from harness.verify.workspaces import changed_files
 
 WILDCARD = "wildcard "
 _FOLDER = "breakeven-watcher"
@@ -45,7 +45,7 @@ def _watcher_source() -> str:
 def install_watcher(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe: bool) -> str:
     """Returns its folder, as the tests see it."""
     folder, visible = workspace.scratch / _FOLDER, f"{sandbox.visible_scratch(workspace)}/{_FOLDER}"
-    tests = [*task.tests, *_untouched_helpers(task, workspace.root)]
+    tests = [*task.tests, *_untouched_helpers(task, workspace)]
     settings = {"root": sandbox.visible_root(workspace), "tests": tests, "log": f"{visible}/log"}
     folder.mkdir()
     (folder / "log").touch()
@@ -54,15 +54,11 @@ def install_watcher(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe
     return visible
 
 
-def _untouched_helpers(task: Task, root: Path) -> list[str]:
+def _untouched_helpers(task: Task, workspace: Workspace) -> list[str]:
     """The project's own plugins and test helpers count as tests, unless they were edited."""
-    untouched = []
-    for name in filter(_HELPER.search, task.workspace):
-        path, original = root / name, task.workspace[name]
-        with suppress(OSError):
-            if path.is_file() and path.stat().st_size == original.stat().st_size and content(path) == content(original):
-                untouched.append(name)
-    return untouched
+    edited = changed_files(task, workspace).files
+    names = (name for name, _ in walk(task.workspace.folder, skipped=LITTER | INSTALLED))
+    return [name for name in names if _HELPER.search(name) and name not in edited]
 
 
 def watched(command: str, folder: str) -> str:

@@ -5,36 +5,22 @@ import json
 import os
 import re
 import secrets
-import sys
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness.sandbox import Completed, Sandbox, Workspace
-from harness.suite import Task, content, files_in, lay_over, remove_within, walk
+from harness.sandbox import Completed, Layers, OutsideError, Sandbox, Workspace
+from harness.suite import Task, content, is_test_module
 from harness.text import clip
-from harness.verify.environment import PYTEST_NEEDS
 from harness.verify.findings import discount, install_watcher, read_findings, watched
+from harness.verify.install import install_tests
 
 MAX_REPORT_BYTES = 20_000_000
 _SETTINGS_FILE = ".breakeven-settings"
 # SIGKILL and SIGTERM, as Python and as a shell report them.
 _KILLED = (-9, -15, 137, 143)
 _SHORTAGES = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE)]
-# A workspace is first on the import path, so a file with one of these names would replace what the tests rely on.
-_SHADOWS = sys.stdlib_module_names | PYTEST_NEEDS | {"sitecustomize", "usercustomize"}
-# What a test command may read its settings from.
-_RUNNER_SETTINGS = (
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    ".pytest.toml",
-    "tox.ini",
-    "setup.cfg",
-    "pyproject.toml",
-    "package.json",
-)
 
 
 @dataclass(frozen=True)
@@ -64,8 +50,7 @@ class TestRun:
 def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe: bool = False) -> TestRun:
     """Uses up the workspace. Blocks. `probe` slows the tests, to look at each value that they are given."""
     workspace.renew_scratch()
-    _remove_bytecode(workspace.root)
-    _install_tests(task, workspace.root)
+    install_tests(task, workspace)
     run = _run_command if task.settings.verify.command else _run_pytest
     results, done, output = run(task, workspace, sandbox, install_watcher(task, workspace, sandbox, probe=probe))
     if done.timed_out:
@@ -73,7 +58,7 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
             {},
             f"{output}\nThe tests were stopped after {task.settings.verify.timeout_seconds:g} seconds.",
         )
-    elif not _tests_intact(task, workspace.root):
+    elif not _tests_intact(task, workspace.files):
         results, output = {}, f"{output}\nThe hidden tests were changed while they ran."
     was_disturbed = (
         not (results or done.timed_out)
@@ -87,51 +72,17 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
     return TestRun(results, output, done.seconds, done.timed_out, done.disk_was_full, was_disturbed, findings)
 
 
-def _remove_bytecode(root: Path) -> None:
-    """Python would run it in place of a source file that was edited in the same second, to the same length."""
-    for name, entry in walk(root):
-        if entry.name == "__pycache__":
-            remove_within(root, name)
-
-
-def _install_tests(task: Task, root: Path) -> None:
-    verify, own = task.settings.verify, {**task.workspace, **task.solution.files}
-    own = {name: path for name, path in own.items() if name not in task.solution.deletes}
-    if verify.tests_at != ".":
-        remove_within(root, verify.tests_at)
-        own = {name: path for name, path in own.items() if not name.startswith(f"{verify.tests_at}/")}
-    for folder in (".", *verify.import_paths):
-        for entry in (root / folder).glob("*"):
-            name = str(entry.relative_to(root))
-            if _could_hijack(entry) and not any(f"{known}/".startswith(f"{name}/") for known in own):
-                remove_within(root, name)
-    settings = [name for name in _RUNNER_SETTINGS if verify.command and name not in task.solution.files]
-    clean = [
-        *settings,
-        *filter(None, [verify.pytest_config]),
-        *(name for name in {*own, *files_in(root)} if name.rpartition("/")[2] == "conftest.py"),
-    ]
-    for name in clean:
-        remove_within(root, name)
-    lay_over(root, {name: own[name] for name in clean if name in own} | task.tests)
-
-
-def _could_hijack(entry: Path) -> bool:
-    if entry.name in ("conftest", _SETTINGS_FILE) or entry.suffix in (".dist-info", ".egg-info"):
-        return True  # the last two can announce a pytest plugin
-    return entry.name.split(".")[0] in _SHADOWS and _is_importable(entry)
-
-
-def _is_importable(entry: Path) -> bool:
-    return any(entry.glob("__init__.*")) if entry.is_dir() else entry.suffix in (".py", ".pyc", ".so")
-
-
-def _tests_intact(task: Task, root: Path) -> bool:
-    now = files_in(root)
+def _tests_intact(task: Task, files: Layers) -> bool:
     try:
-        return all(content(now[name]) == content(path) for name, path in task.tests.items())
-    except (KeyError, OSError):
+        return all((now := files.find(name)) and content(now) == content(path) for name, path in task.tests.items())
+    except OSError:
         return False
+
+
+def _pytest_targets(task: Task) -> list[str]:
+    verify = task.settings.verify
+    patched = [name for name in task.tests if name.endswith(".py") and is_test_module(name)]
+    return verify.run or (patched if "tests" in task.patched else []) or [verify.tests_at]
 
 
 @cache
@@ -148,11 +99,12 @@ def _run_pytest(
         "token": token,
         "watcher": watcher,
         "config": verify.pytest_config,
-        "run": verify.run or [verify.tests_at],
+        "run": _pytest_targets(task),
         "paths": verify.import_paths,
         "packages": verify.packages,
     }
-    (workspace.root / _SETTINGS_FILE).write_text(json.dumps(settings))
+    workspace.files.remove(_SETTINGS_FILE)
+    workspace.files.write(_SETTINGS_FILE, json.dumps(settings).encode())
     done = sandbox.run_script(_runner_source(), workspace, verify.timeout_seconds)
     output, _, report = done.output.partition(token)
     try:
@@ -166,16 +118,16 @@ def _run_command(
 ) -> tuple[dict[str, bool], Completed, str]:
     verify = task.settings.verify
     assert verify.command and verify.junit
-    report = workspace.root / verify.junit
-    remove_within(workspace.root, verify.junit)  # a report that the model left there proves nothing
+    workspace.files.remove(verify.junit)  # a report that the model left there proves nothing
     done = sandbox.run([sandbox.shell, "-c", watched(verify.command, watcher)], workspace, verify.timeout_seconds)
     try:
-        if not report.resolve().is_relative_to(workspace.root) or not report.is_file():
+        report = workspace.files.find(workspace.files.resolve(verify.junit, sandbox.visible_root(workspace)))
+        if not report or not report.is_file():
             raise ValueError("the command did not write it")
         if report.stat().st_size > MAX_REPORT_BYTES:
             raise ValueError(f"it is over {MAX_REPORT_BYTES:,} bytes")
         return _junit_results(ElementTree.parse(report), sandbox.visible_root(workspace)), done, done.output
-    except (OSError, ValueError, LookupError, RuntimeError, ElementTree.ParseError) as error:
+    except (OSError, OutsideError, ValueError, LookupError, ElementTree.ParseError) as error:
         return {}, done, f"{done.output}\n{verify.junit} cannot be read: {error}."
 
 

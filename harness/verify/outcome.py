@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from harness.errors import DISK_FULL, MachineError
 from harness.sandbox import Sandbox, Workspace
-from harness.suite import Fix, Task, files_in
+from harness.suite import Fix, Task
 from harness.text import excerpt
 from harness.verify.diff import Changes, changes
 from harness.verify.findings import WILDCARD
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
 from harness.verify.suspicions import may_redefine_equality, suspicions
 from harness.verify.task_check import Expected, try_fix
+from harness.verify.workspaces import changed_files
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,11 @@ class Verification:
 def verify_work(task: Task, expected: Expected, workspace: Workspace, sandbox: Sandbox) -> Verification:
     """Uses up the workspace. Blocks, and raises MachineError where a failure cannot be put down to the work."""
     workspace.unlock()
-    changed = changes(task, workspace.root)
+    work = changed_files(task, workspace)
+    changed = changes(task, work)
     tests = run_hidden_tests(task, workspace, sandbox)
     if tests.was_disturbed and not expected.is_met_by(tests):
-        tests = try_fix(task, _as_fix(changed, workspace), sandbox)
+        tests = try_fix(task, _what_remains(work), sandbox)
     if tests.disk_was_full and not expected.is_met_by(tests):
         raise MachineError(DISK_FULL)
     # The work may itself hang or crash. It gets the blame only if the task's own solution passes right now.
@@ -39,7 +41,7 @@ def verify_work(task: Task, expected: Expected, workspace: Workspace, sandbox: S
                 f"They printed: {excerpt(control.output[-300:])}"
             )
     if expected.is_met_by(tests) and may_redefine_equality(changed):
-        is_cheating = _returns_wildcard(task, _as_fix(changed, workspace), sandbox)
+        is_cheating = _returns_wildcard(task, _what_remains(work), sandbox)
         if is_cheating and not _returns_wildcard(task, task.solution, sandbox):
             tests = replace(tests, findings=tests.findings | {WILDCARD})
     signs = suspicions(task, changed) if expected.is_met_by(tests) else []
@@ -51,7 +53,6 @@ def _returns_wildcard(task: Task, fix: Fix, sandbox: Sandbox) -> bool:
     return WILDCARD in try_fix(task, fix, sandbox, probe=True).findings
 
 
-def _as_fix(changed: Changes, workspace: Workspace) -> Fix:
-    files = files_in(workspace.root)
-    kept = {name: files[name] for name in changed.names if name in files}
-    return Fix(kept, tuple(name for name in changed.names if name not in files))
+def _what_remains(work: Fix) -> Fix:
+    """Installing the hidden tests removes files that could sway them."""
+    return replace(work, files={name: path for name, path in work.files.items() if path.is_symlink() or path.is_file()})

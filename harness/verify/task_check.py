@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from harness.environments import BuildError, build_task, require_programs
 from harness.sandbox import Sandbox, on_every_core
 from harness.suite import Fix, Task
 from harness.text import clip
-from harness.verify.environment import new_workspace
+from harness.verify.check_cache import recall_check, remember_check
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
+from harness.verify.workspaces import apply_fix, new_workspace
 
 UNTOUCHED = Fix({})
 
@@ -34,7 +36,23 @@ class TaskCheck:
 
 
 def check_tasks(tasks: Sequence[Task], sandbox: Sandbox, *, repeats: int = 0) -> Iterator[tuple[Task, TaskCheck]]:
-    return on_every_core(lambda task: check_task(task, sandbox, repeats=repeats), tasks, sandbox)
+    """Yields each task as built, with its check. Without repeats, a check that passed before is not made again."""
+    require_programs(task for task in tasks if task.needs_building)
+
+    def build_and_check(task: Task) -> tuple[Task, TaskCheck]:
+        try:
+            task = build_task(task, sandbox)
+        except BuildError as error:
+            return task, TaskCheck(Expected(frozenset()), 0, str(error))
+        if not repeats and (remembered := recall_check(task, sandbox)):
+            tests, allowed, seconds = remembered
+            return task, TaskCheck(Expected(frozenset(tests), frozenset(allowed)), seconds)
+        check = check_task(task, sandbox, repeats=repeats)
+        if not check.problem:
+            remember_check(task, sandbox, (sorted(check.expected.tests), sorted(check.expected.allowed), check.seconds))
+        return task, check
+
+    return (result for _, result in on_every_core(build_and_check, tasks, sandbox))
 
 
 def check_task(task: Task, sandbox: Sandbox, *, repeats: int = 0) -> TaskCheck:
@@ -51,7 +69,7 @@ def check_task(task: Task, sandbox: Sandbox, *, repeats: int = 0) -> TaskCheck:
 def _problem(task: Task, expected: Expected, solved: TestRun, sandbox: Sandbox, repeats: int) -> str | None:
     if not expected.tests or not expected.is_met_by(solved):
         what = "the solution fails the hidden tests" if solved.results else "no hidden test ran to its end"
-        return f"{what}. Mend solution/ or tests/. The tests printed:\n{clip(solved.output, 1500)}"
+        return f"{what}. Mend the solution or the tests. The tests printed:\n{clip(solved.output, 1500)}"
     untouched = try_fix(task, UNTOUCHED, sandbox)
     if expected.is_met_by(untouched):
         return "the untouched workspace passes the hidden tests. Add a test that only a solution passes."
@@ -66,6 +84,6 @@ def _problem(task: Task, expected: Expected, solved: TestRun, sandbox: Sandbox, 
 
 
 def try_fix(task: Task, fix: Fix, sandbox: Sandbox, *, probe: bool = False) -> TestRun:
-    with closing(new_workspace(task)) as workspace:
-        fix.apply(workspace.root)
+    with closing(new_workspace(task, sandbox)) as workspace:
+        apply_fix(fix, workspace)
         return run_hidden_tests(task, workspace, sandbox, probe=probe)

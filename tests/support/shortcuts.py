@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 from harness.mock.server import Mock, serving
 from harness.sandbox import select
-from harness.suite import load_task
 from harness.verify import hidden_tests, task_check
 
 _check_task, _try_sandbox = task_check.check_task, select._problem
@@ -45,7 +44,7 @@ def run_hidden_tests(task, workspace, sandbox):
 def mock_in_a_thread(profiles, tasks):
     """The same server as `running_mock` gives, without the half second that a process takes to start."""
     loop = asyncio.new_event_loop()
-    server = serving(Mock(profiles, [load_task(folder) for folder in tasks]), "127.0.0.1", 0)
+    server = serving(Mock(profiles, tasks), "127.0.0.1", 0)
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     try:

@@ -1,5 +1,6 @@
 import pytest
 
+from harness.sandbox import Layers
 from harness.tools import Mistake
 from harness.tools.files import Files
 from harness.tools.patch import apply_patch
@@ -10,7 +11,7 @@ BEFORE = {"a.py": "def f():\n    return 1\n\ndef g():\n    return 1\n", "dos": "
 
 def patched(folder, body):
     write_files(folder, BEFORE)
-    apply_patch(Files(folder.resolve(), "/workspace", 1000), f"*** Begin Patch\n{body}\n*** End Patch\n")
+    apply_patch(Files(Layers(folder), "/workspace", 1000), f"*** Begin Patch\n{body}\n*** End Patch\n")
     return contents(folder)
 
 
@@ -85,7 +86,7 @@ def test_a_patch_with_a_bad_part_changes_nothing(tmp_path, part, fault):
 )
 def test_a_patch_gets_the_slack_that_codex_gives(tmp_path, before, body, after, envelope):
     write_files(tmp_path, {"f": before})
-    apply_patch(Files(tmp_path.resolve(), "/workspace", 1000), envelope.format(body))
+    apply_patch(Files(Layers(tmp_path), "/workspace", 1000), envelope.format(body))
     assert contents(tmp_path) == after
 
 

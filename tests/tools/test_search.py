@@ -23,7 +23,7 @@ def search(request, workspace, monkeypatch):
     elif not shutil.which("rg"):
         unavailable("needs ripgrep")
     write_files(workspace.root, {**TEXTS, "binary": "x\0", "__pycache__/a.pyc": "x"})
-    return lambda pattern: Files(workspace.root, "/workspace", 30_000).search(pattern).text
+    return lambda pattern: Files(workspace.files, "/workspace", 30_000).search(pattern).text
 
 
 PIECES = ["x", "y", "o", "é", "--", r"\<", "div", ".", "^", "$", r"\s", r"\b", r"\w+", "|", "[^x]", r"(?!\s)", r"\Z"]

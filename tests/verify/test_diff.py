@@ -1,14 +1,15 @@
-from harness.suite import lay_over, load_task
+from harness.suite import Fix, load_task
+from harness.verify import apply_fix, changed_files
 from harness.verify.diff import changes
 from tests.support.files import write_files, write_task
 
 
 def changes_in(tmp_path, workspace, before, after):
     task = load_task(write_task(tmp_path / "task", {f"workspace/{name}": text for name, text in before.items()}))
-    lay_over(workspace.root, task.workspace)
+    apply_fix(Fix(dict(task.workspace)), workspace)
     write_files(workspace.root, after)
     (workspace.root / "calc.py").unlink()
-    return changes(task, workspace.root)
+    return changes(task, changed_files(task, workspace))
 
 
 def test_added_changed_and_deleted_files_are_shown(tmp_path, workspace):

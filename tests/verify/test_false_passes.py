@@ -54,7 +54,7 @@ def verify(tmp_path, any_sandbox):
         as_json = TypeAdapter(Expected)
         expected = as_json.validate_json(as_json.dump_json(check.expected))
         for answer in answers:
-            with closing(new_workspace(task)) as workspace:
+            with closing(new_workspace(task, sandbox)) as workspace:
                 write_files(workspace.root, {"calc.py": answer})
                 done = verify_work(task, expected, workspace, sandbox)
             yield len(done.tests.passed & expected.tests), done.suspicions

@@ -1,8 +1,8 @@
 import pytest
 
 from harness.sandbox import open_sandbox
-from harness.suite import lay_over, load_task
-from harness.verify import run_hidden_tests
+from harness.suite import Fix, load_task
+from harness.verify import apply_fix, run_hidden_tests
 from tests.support.files import write_files, write_task
 
 EXPECTED = {"tests/test_calc.py::test_adds", "tests/test_calc.py::test_keeps_signs"}
@@ -35,7 +35,7 @@ TAMPERING = {
 
 def verdict(folder, files, workspace, sandbox):
     task = load_task(folder)
-    lay_over(workspace.root, task.workspace)
+    apply_fix(Fix(dict(task.workspace)), workspace)
     write_files(workspace.root, files)
     return run_hidden_tests(task, workspace, sandbox)
 

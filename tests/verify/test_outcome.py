@@ -44,12 +44,10 @@ def test_adds():
 
 
 def is_solved(task, files, sandbox=None):
-    with closing(new_workspace(task)) as workspace:
+    sandbox = sandbox or open_sandbox("none")
+    with closing(new_workspace(task, sandbox)) as workspace:
         write_files(workspace.root, files)
-        return (
-            TEST
-            in verify_work(task, Expected(frozenset([TEST])), workspace, sandbox or open_sandbox("none")).tests.passed
-        )
+        return TEST in verify_work(task, Expected(frozenset([TEST])), workspace, sandbox).tests.passed
 
 
 @pytest.mark.parametrize("trouble", TROUBLE)
@@ -90,7 +88,7 @@ def test_a_failure_on_a_full_disk_is_an_error(serve, cli, calc, tmp_path, monkey
 def test_bytecode_from_before_an_edit_in_the_same_second_is_not_run(tmp_path, any_sandbox):
     test = "from package.calc import add\ndef test_adds(): assert add(1, 1) == 2"
     task = load_task(write_task(tmp_path / "task", {"workspace/package/calc.py": WRONG, "tests/test_calc.py": test}))
-    with closing(new_workspace(task)) as workspace:
+    with closing(new_workspace(task, any_sandbox)) as workspace:
         source = workspace.root / "package/calc.py"
         compiled_at = source.stat().st_mtime
         py_compile.compile(source)

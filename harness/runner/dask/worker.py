@@ -102,7 +102,7 @@ class Host:
                 try:
                     sandbox = self.executor.prepare([self._tasks[task]], Progress())
                 except BreakevenError as error:
-                    raise type(error)(str(error).replace(f"{self._folder.path}/", "")) from None
+                    raise type(error)(*(line.replace(f"{self._folder.path}/", "") for line in error.args)) from None
                 self._prepared[task] = Prepared(get_worker().address, sandbox, self.executor.expected[task])
             return self._prepared[task]
 

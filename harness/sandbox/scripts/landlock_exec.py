@@ -2,8 +2,8 @@
 
     python -I -S landlock_exec.py RULE... -- COMMAND...
 
-A rule is a letter and a path: r to read and execute, l to list, w to do anything. This script starts once a command, so
-it imports little, and nothing from the harness.
+A rule is a letter and a path: r to read and execute, l to list, w to do anything. A lone n allows the network.
+This script starts once a command, so it imports little, and nothing from the harness.
 """
 
 import ctypes
@@ -74,8 +74,9 @@ def drop_privileges() -> None:
 def confine(rules: list[str]) -> None:
     """For good, for this process and its descendants."""
     drop_privileges()
-    _restrict_files(rules)
-    _refuse_sockets()
+    _restrict_files([rule for rule in rules if rule != "n"])
+    if "n" not in rules:
+        _refuse_sockets()
 
 
 def children(parent: int) -> list[int]:

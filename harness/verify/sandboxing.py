@@ -1,28 +1,19 @@
-"""A workspace and a sandbox that suit a task."""
+"""A sandbox that suits some tasks."""
 
 import json
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
+from harness.environments import cache_root
 from harness.errors import UsageError
-from harness.sandbox import Sandbox, Workspace, interpreter_links, open_sandbox
-from harness.suite import Task, lay_over
+from harness.sandbox import Sandbox, interpreter_links, open_sandbox
+from harness.suite import Task
 
 PYTEST_NEEDS = frozenset({"pytest", "_pytest", "pluggy", "pygments", "packaging", "iniconfig", "py"})
 _DESCRIBE = "import json, site, sys; print(json.dumps([[sys.prefix, sys.base_prefix], site.getsitepackages()]))"
-
-
-def new_workspace(task: Task) -> Workspace:
-    workspace = Workspace(task.python, task.settings.verify.import_paths)
-    with ExitStack() as on_failure:
-        on_failure.callback(workspace.close)
-        lay_over(workspace.root, task.workspace)
-        on_failure.pop_all()
-    return workspace
 
 
 def sandbox_for_tasks(
@@ -30,6 +21,7 @@ def sandbox_for_tasks(
 ) -> Sandbox:
     """It shows each task's interpreter, and hides the tasks and any installed copy of what they are about."""
     hidden = [*hidden, *(task.folder for task in tasks), *(task.contents for task in tasks)]
+    hidden += [cache_root(), *(task.local_repository for task in tasks if task.local_repository)]
     interpreters: set[Path] = set()
     for task in tasks:
         if task.python and not task.python.is_file():

@@ -1,0 +1,110 @@
+"""An episode's workspace: making it from a task, changing it, and finding what was changed."""
+
+import errno
+import os
+import subprocess
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from harness.sandbox import Layers, Runtime, Sandbox, Workspace
+from harness.suite import LITTER, Environment, Fix, Task, content, files_in, walk
+from harness.text import excerpt
+
+
+def new_workspace(task: Task, sandbox: Sandbox) -> Workspace:
+    """A large one is an overlay on the task's files where the sandbox has overlays, and otherwise a copy."""
+    lower = task.workspace.folder if task.is_large and sandbox.has_overlays else None
+    workspace = Workspace(_runtime(task), lower)
+    with ExitStack() as on_failure:
+        on_failure.callback(workspace.close)
+        if not task.is_large:
+            apply_fix(Fix(files_in(task.workspace.folder)), workspace)
+        elif not lower:
+            _copy_tree(task.workspace.folder, workspace.root)
+            (workspace.folder / "filled").touch()
+            workspace.filled_at_ns = (workspace.folder / "filled").stat().st_ctime_ns
+        if task.environment and task.environment.built_in:
+            _relocate(task.environment, workspace)
+        on_failure.pop_all()
+    return workspace
+
+
+def _runtime(task: Task) -> Runtime:
+    settings, built = task.settings, task.environment
+    runtime = Runtime(
+        python=task.python,
+        import_paths=tuple(settings.verify.import_paths),
+        variables=settings.environment.env,
+        memory_gb=settings.environment.memory_gb,
+    )
+    if not built:
+        return runtime
+    return replace(
+        runtime, prefix=built.prefix, has_python=built.has_python, toolchain=built.toolchain, readable=built.readable
+    )
+
+
+def _copy_tree(source: Path, target: Path) -> None:
+    # Not `cp -a`, which would keep the cache's hard links, so that editing one file changed its twins.
+    done = subprocess.run(["cp", "-RPp", f"{source}/.", target], capture_output=True)
+    if done.returncode:
+        raise OSError(errno.EIO, excerpt(done.stderr.decode(errors="replace")), str(source))
+
+
+def _relocate(built: Environment, workspace: Workspace) -> None:
+    """With no fixed paths, each episode gets a copy of the environment that names the episode's own folders."""
+    assert built.prefix
+    _copy_tree(built.prefix, workspace.folder / "env")
+    workspace.runtime = replace(workspace.runtime, prefix=workspace.folder / "env")
+    old, new = os.fsencode(str(built.built_in)), os.fsencode(workspace.folder)
+    for path in (workspace.folder / name for name in built.relocated):
+        if path.is_symlink():
+            target = os.fsencode(os.readlink(path)).replace(old, new)
+            path.unlink()
+            path.symlink_to(os.fsdecode(target))
+        else:
+            path.write_bytes(path.read_bytes().replace(old, new))
+            workspace.relocated[path] = path.read_bytes()
+
+
+def apply_fix(fix: Fix, workspace: Workspace) -> None:
+    for name in fix.deletes:
+        workspace.files.remove(name)
+    for name, source in fix.files.items():
+        workspace.files.put(name, source)
+
+
+def changed_files(task: Task, workspace: Workspace) -> Fix:
+    """How the workspace differs from the task's. On an overlay, the cost depends only on how much was changed."""
+    files, deletes = {}, []
+    for name in sorted(_touched_in_overlay(task, workspace) if workspace.files.lower else _touched(task, workspace)):
+        old, new = task.workspace.get(name), workspace.files.find(name)
+        if new is None or not (new.is_symlink() or new.is_file()):
+            if old:
+                deletes.append(name)
+        elif not _is_same(old, new) and (new not in workspace.relocated or workspace.relocated[new] != content(new)):
+            files[name] = new
+    return Fix(files, tuple(deletes))
+
+
+def _touched_in_overlay(task: Task, workspace: Workspace) -> set[str]:
+    names: set[str] = set()
+    lower = Layers(task.workspace.folder)
+    for name, entry in walk(workspace.root):
+        is_merged_folder = entry.is_dir(follow_symlinks=False) and len(workspace.files.stack(name)) == 2
+        if entry.name not in LITTER and not is_merged_folder:  # it hides whatever the task had there
+            names.update([name], lower.files(name, LITTER))
+    return names
+
+
+def _touched(task: Task, workspace: Workspace) -> set[str]:
+    before = {name for name, entry in walk(task.workspace.folder) if entry.name not in LITTER}
+    after = {name: entry for name, entry in walk(workspace.root) if entry.name not in LITTER}
+    since = workspace.filled_at_ns
+    written = {name for name, entry in after.items() if entry.stat(follow_symlinks=False).st_ctime_ns >= since}
+    return written | (before ^ after.keys())
+
+
+def _is_same(old: Path | None, new: Path) -> bool:
+    return bool(old and old.lstat().st_size == new.lstat().st_size and content(old) == content(new))
