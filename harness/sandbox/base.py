@@ -26,14 +26,16 @@ NICENESS = 10  # leaves the CPU to the process that times the streams
 MAX_FILE_BYTES = 256 * 2**20
 MAX_DOWNLOAD_BYTES = 16 * 2**30
 # Takes the workspace off the import path, so that it cannot replace what a script imports. -P needs Python 3.11.
+# The script gets those folders, such as an editable install's, as WITHHELD.
 _WITHOUT_WORKSPACE = (
-    "import os, sys; sys.path[:] = [p for p in sys.path if p and not f'{p}/'.startswith(f'{os.getcwd()}/')]; "
-    "exec(sys.argv.pop())"
+    "import os, sys; WITHHELD = [p for p in sys.path if f'{p}/'.startswith(f'{os.getcwd()}/')]; "
+    "sys.path[:] = [p for p in sys.path if p and p not in WITHHELD]; exec(sys.argv.pop())"
 )
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "TZ": "UTC",
     "NO_COLOR": "1",
+    "GIT_CONFIG_NOSYSTEM": "1",  # git stops at a settings file that it can see and not read
     "PYTHONDONTWRITEBYTECODE": "1",  # a cached module can outlive an edit made in the same second
     "PYTHONHASHSEED": "0",
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
@@ -65,6 +67,7 @@ class Sandbox:
     name = "none"
     may_fork = True
     can_build = True
+    shows_scratch = True
     has_fixed_paths = False
     """Whether commands find every workspace at one path, and every built environment at another."""
 

@@ -23,6 +23,7 @@ _PASSED_ON = ("HOME", "USER", "XDG_RUNTIME_DIR", "DOCKER_HOST", "DOCKER_CONTEXT"
 class CustomSandbox(Sandbox):
     name = "command"
     can_build = False  # it shows nothing but the workspace, and may have no network
+    shows_scratch = False
 
     def __init__(self, visibility: Visibility, command: str) -> None:
         super().__init__(visibility)

@@ -14,7 +14,6 @@ from harness.errors import UsageError
 from harness.sandbox import Sandbox
 from harness.suite import Task
 
-
 Remembered = tuple[list[str], list[str], float]
 """The expected tests, the findings that are allowed, and the seconds that the tests took."""
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Set
 from functools import cache
 from pathlib import Path
 
-from harness.sandbox import Sandbox, Workspace
+from harness.sandbox import Layers, Sandbox, Workspace
 from harness.suite import INSTALLED, LITTER, Task, walk
 from harness.verify.workspaces import changed_files
 
 WILDCARD = "wildcard "
-_FOLDER = "breakeven-watcher"
+_FOLDER = ".breakeven-watcher"
 _MAX_LOG_BYTES = 2**22
 _HELPER = re.compile(r"(?<![a-z])(tests?|testing|plugins?|fixtures?)(?![a-z]).*\.py$")
 _REASONS = {
@@ -42,9 +42,18 @@ def _watcher_source() -> str:
     return Path(__file__).with_name("watcher.py").read_text(encoding="utf-8")
 
 
+def _place(workspace: Workspace, sandbox: Sandbox) -> tuple[Path, str]:
+    """Where the watcher's folder goes, from outside and from inside: out of the project's way, where that can be."""
+    if sandbox.shows_scratch:
+        return workspace.scratch, sandbox.visible_scratch(workspace)
+    return workspace.root, sandbox.visible_root(workspace)
+
+
 def install_watcher(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe: bool) -> str:
     """Returns its folder, as the tests see it."""
-    folder, visible = workspace.scratch / _FOLDER, f"{sandbox.visible_scratch(workspace)}/{_FOLDER}"
+    parent, visible_parent = _place(workspace, sandbox)
+    folder, visible = parent / _FOLDER, f"{visible_parent}/{_FOLDER}"
+    Layers(parent).remove(_FOLDER)
     tests = [*task.tests, *_untouched_helpers(task, workspace)]
     settings = {"root": sandbox.visible_root(workspace), "tests": tests, "log": f"{visible}/log"}
     folder.mkdir()
@@ -69,11 +78,12 @@ def watched(command: str, folder: str) -> str:
     return f'export {first}"${{PYTHONPATH:+:$PYTHONPATH}}"; {command}'
 
 
-def read_findings(workspace: Workspace, results: Mapping[str, bool]) -> frozenset[str]:
+def read_findings(workspace: Workspace, sandbox: Sandbox, results: Mapping[str, bool]) -> frozenset[str]:
     """Each is a kind, a space and a detail."""
-    log = workspace.scratch / _FOLDER / "log"
+    parent, _ = _place(workspace, sandbox)
+    log = parent / _FOLDER / "log"
     try:
-        if not log.resolve().is_relative_to(workspace.scratch.resolve()) or not log.is_file():
+        if not log.resolve().is_relative_to(parent.resolve()) or not log.is_file():
             raise FileNotFoundError
         with log.open(encoding="utf-8", errors="replace") as file:
             lines = file.read(_MAX_LOG_BYTES).split("\n")

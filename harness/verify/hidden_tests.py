@@ -67,7 +67,7 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
         or done.exit_code in _KILLED
         or any(message in output for message in _SHORTAGES)
     )
-    findings = read_findings(workspace, results) if any(results.values()) else frozenset()
+    findings = read_findings(workspace, sandbox, results) if any(results.values()) else frozenset()
     output = clip(output.strip(), 8000)
     return TestRun(results, output, done.seconds, done.timed_out, done.disk_was_full, was_disturbed, findings)
 

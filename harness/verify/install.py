@@ -25,7 +25,8 @@ def install_tests(task: Task, workspace: Workspace) -> None:
     for name in sorted({*changed.files, *changed.deletes, *task.solution.files, *task.solution.deletes}):
         if _is_protected(task, name):
             _restore(task, name, files)
-    for folder in (".", *task.settings.verify.import_paths):
+    editable = ["src", "lib"] if task.environment else []  # an editable install may put these on the import path
+    for folder in (".", *task.settings.verify.import_paths, *editable):
         for part in files.children(folder):
             name = str(PurePosixPath(folder, part))
             if _could_hijack(name, files) and not _is_tasks_own(task, name):

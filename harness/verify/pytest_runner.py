@@ -78,7 +78,7 @@ def main() -> None:
     with open(os.path.join(settings["watcher"], "watcher.py")) as file:
         exec(compile(file.read(), "<watcher>", "exec"), script)
     watcher = script["watch"](script["SETTINGS"])
-    sys.path[:0] = [*(os.path.join(root, folder) for folder in settings["paths"]), root]
+    sys.path[:0] = [*(os.path.join(root, folder) for folder in settings["paths"]), root, *globals().get("WITHHELD", [])]
     recorder = Recorder()
     pytest.main(
         [
