@@ -23,7 +23,7 @@ class BuildError(UsageError):
     def __init__(self, cause: str, output: str = "") -> None:
         self.cause = cause
         self.output = re.sub(r"(?<=://)[^/\s@]+@", "[redacted]@", output.strip())  # an index's URL may hold a token
-        super().__init__(f"{cause} It printed:\n{clip(self.output, 3000)}" if self.output else cause)
+        super().__init__(*([f"{cause} It printed:", *clip(self.output, 3000).split("\n")] if self.output else [cause]))
 
 
 def retry_downloads(step: Callable[[], object]) -> None:

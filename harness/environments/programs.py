@@ -75,9 +75,7 @@ def require_programs(tasks: Iterable[Task]) -> None:
         for name, purpose in find_programs(task).missing.items():
             lines.setdefault(name, f"  {name}, for {purpose} in `{task.name}`: {_HOW_TO_GET[name]}")
     if lines:
-        raise UsageError(
-            "\n".join([f"These tasks need {listed(lines)}, which cannot be found on PATH.", *lines.values()])
-        )
+        raise UsageError(f"These tasks need {listed(lines)}, which cannot be found on PATH.", *lines.values())
 
 
 def _runs(commands: str, programs: str) -> bool:

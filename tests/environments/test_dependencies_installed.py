@@ -55,7 +55,7 @@ def solve(cli, serve, tmp_path):
         cli("run", write_config(tmp_path, config, sandbox=sandbox), "--out", "out")
         stored = harness.load("out")
         assert (stored.episodes[0].outcome, stored.episodes[0].files_changed) == ("solved", len(files))
-        return "".join(message.text for message in stored.transcript(stored.episodes[0]).messages)
+        return stored.transcript(stored.episodes[0]).messages[2].calls[-1].result
 
     return run
 
