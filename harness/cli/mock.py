@@ -1,7 +1,5 @@
 """The mock command."""
 
-from pathlib import Path
-
 import click
 
 from harness.cli.options import parse_settings
