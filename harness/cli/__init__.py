@@ -17,6 +17,7 @@ from harness.cli.gate import gate
 from harness.cli.history import history
 from harness.cli.import_results import import_
 from harness.cli.init import init
+from harness.cli.mine import mine
 from harness.cli.mock import mock
 from harness.cli.report import report
 from harness.cli.run import demo, run
@@ -66,6 +67,7 @@ def cli() -> None:
     """Rank LLM configurations by the minutes of your time that coding work takes."""
 
 
+tasks.add_command(mine)
 for command in (demo, init, check, run, report, gate, history, import_, whatif, speed, tasks, mock):
     cli.add_command(command)
 

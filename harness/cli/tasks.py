@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -145,37 +145,6 @@ def clean() -> None:
     click.echo(one_line(f"Freed {size / 1e6:,.0f} MB in {folder}."))
 
 
-@tasks.command()
-@click.argument("repo", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@out_option("Where the tasks go.", required=True)
-@click.option("--limit", type=click.IntRange(1), default=60, show_default=True, help="Stop after this many tasks.")
-@click.option("--python", help="An interpreter that has pytest and the project's dependencies. Default: breakeven's.")
-@click.option("--test-command", "command", help="Runs the tests and writes JUnit XML to {junit}.")
-@click.option("--junit", help="Or the file that the command writes anyway.")
-@click.option("--include", multiple=True, metavar="FILE", help="A generated file that the tests need and git lacks.")
-@click.option(
-    "--changed-tests-only", is_flag=True, help="Run only the test files that a commit changes: quicker, but weaker."
-)
-@click.option(
-    "--timeout-seconds",
-    type=click.IntRange(1),
-    default=300,
-    show_default=True,
-    help="For one test run.",
-)
-@sandbox_option
-@read_option
-def mine(repo: Path, out: Path, **options: Any) -> None:
-    """Turn a git history into tasks. The repository is only read."""
-    from harness import taskgen
-
-    click.echo(
-        "Each commit that changes source and tests takes four runs of the tests. Ctrl-C keeps the tasks so far.",
-        err=True,
-    )
-    _print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)
-
-
 @tasks.command("import")
 @click.argument("source", metavar="FILE", type=click.Path(exists=True, path_type=Path))
 @out_option("Where the tasks go.", required=True)
@@ -185,7 +154,7 @@ def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
     """Make tasks from HumanEval's JSONL, plain or gzipped, or from a folder of Exercism's Python exercises."""
     from harness.taskgen import import_tasks
 
-    _print_attempts(import_tasks(source, out, limit, sandbox), out)
+    print_attempts(import_tasks(source, out, limit, sandbox), out)
 
 
 def _print_failure(name: str, problem: str) -> None:
@@ -193,7 +162,7 @@ def _print_failure(name: str, problem: str) -> None:
         click.echo(one_line(line))
 
 
-def _print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:
+def print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:
     reasons: Counter[str] = Counter()
     written = thin = 0
     for attempt in attempts:

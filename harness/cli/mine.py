@@ -1,0 +1,40 @@
+"""The tasks mine command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli.options import out_option
+from harness.cli.tasks import print_attempts, read_option, sandbox_option
+
+
+@click.command()
+@click.argument("repo", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@out_option("Where the tasks go.", required=True)
+@click.option("--limit", type=click.IntRange(1), default=60, show_default=True, help="Stop after this many tasks.")
+@click.option("--python", help="An interpreter that has pytest and the project's dependencies. Default: breakeven's.")
+@click.option("--test-command", "command", help="Runs the tests and writes JUnit XML to {junit}.")
+@click.option("--junit", help="Or the file that the command writes anyway.")
+@click.option("--include", multiple=True, metavar="FILE", help="A generated file that the tests need and git lacks.")
+@click.option(
+    "--changed-tests-only", is_flag=True, help="Run only the test files that a commit changes: quicker, but weaker."
+)
+@click.option(
+    "--timeout-seconds",
+    type=click.IntRange(1),
+    default=300,
+    show_default=True,
+    help="For one test run.",
+)
+@sandbox_option
+@read_option
+def mine(repo: Path, out: Path, **options: Any) -> None:
+    """Turn a git history into tasks. The repository is only read."""
+    from harness import taskgen
+
+    click.echo(
+        "Each commit that changes source and tests takes four runs of the tests. Ctrl-C keeps the tasks so far.",
+        err=True,
+    )
+    print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)
