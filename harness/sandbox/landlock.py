@@ -22,6 +22,9 @@ class Landlock(Sandbox):
     def confinement(self, workspace: Workspace) -> dict[str, list[str]]:
         runtime = workspace.runtime
         rules = [*_rules(self.visibility_in(workspace)), f"w{workspace.root}", f"w{workspace.scratch}"]
+        if runtime.prefix:
+            # Node.js reads /proc/self, and no rule can name that. Landlock still guards other processes' variables.
+            rules.append("r/proc")
         if runtime.downloads:
             rules += ["n", f"w{runtime.prefix}", f"w{runtime.downloads}"]
         elif runtime.prefix:

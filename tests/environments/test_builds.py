@@ -38,6 +38,17 @@ def test_setup_has_the_network_and_no_key_and_an_episode_has_neither(tmp_path, s
     assert seen == "online\nkey= index=set fast=1\noffline\nkey= index= fast=1\n"
 
 
+def test_a_built_environment_cannot_read_the_variables_of_another_process(tmp_path, sandbox_name):
+    task = load_task(task_with(tmp_path / "t", "true"))
+    sandbox = sandbox_for_tasks(sandbox_name, [task], optional=False)
+    with (
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE, env={"KEY": "sk-real"}) as other,
+        closing(new_workspace(build_task(task, sandbox), sandbox)) as workspace,
+    ):
+        seen = sandbox.run(["cat", "/proc/self/environ", f"/proc/{other.pid}/environ"], workspace, 60).output
+    assert "HOME=" in seen and "sk-real" not in seen
+
+
 def test_tasks_that_need_the_same_share_one_build_even_at_the_same_moment(tmp_path, any_sandbox):
     first = task_with(tmp_path / "first", "sleep 0.3; echo $RANDOM$RANDOM > stamp")
     second = shutil.copytree(first, tmp_path / "second")
