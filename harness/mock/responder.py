@@ -12,6 +12,7 @@ from harness.config import MockProfile
 from harness.mock.encoders import CHARS_A_TOKEN, Answer, Json, pieces
 from harness.mock.process import model_name
 from harness.mock.script import GIVE_UP, NOT_MY_TASK, Model, Situation, Step
+from harness.mock.writer import simulated_issue
 from harness.suite import Task
 
 DEFAULT_PROSE_TOKENS = 200
@@ -53,6 +54,8 @@ class Responder:
                 else [NOT_MY_TASK]
             )
             step = _within(script[turn] if turn < len(script) else GIVE_UP, limit)
+        elif issue := simulated_issue(_first_request(history)):
+            step = _within(Step(issue), limit)
         else:
             tokens = min(limit or DEFAULT_PROSE_TOKENS, MAX_PROSE_TOKENS)
             text = "".join(itertools.islice(itertools.cycle(_PROSE), tokens * CHARS_A_TOKEN))
@@ -77,8 +80,11 @@ def _situation(task: Model, history: list[Json], tools: list[Json]) -> Situation
     if any(tool.get("function", tool).get("name") == "delegate" for tool in tools):
         report = re.search(r"The helper stopped \((\w+)\)", repr(history))
         return "helper_failed" if report and report[1] != "done" else "has_helper"
-    asked = next((_text(item.get("content")) for item in history if item.get("role") == "user"), "")
-    return "takes_over" if "Another model started" in asked.replace(task.instruction, "") else "alone"
+    return "takes_over" if "Another model started" in _first_request(history).replace(task.instruction, "") else "alone"
+
+
+def _first_request(history: list[Json]) -> str:
+    return next((_text(item.get("content")) for item in history if item.get("role") == "user"), "")
 
 
 def _is_by_model(item: Json) -> bool:
