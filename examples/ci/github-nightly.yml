@@ -44,8 +44,8 @@ jobs:
             git worktree add --detach runs "$(git -c user.name=breakeven -c user.email= commit-tree -m Start "$(git mktree </dev/null)")"
           fi
 
-      # Mined tasks run in your project's own environment. Make it here, at the path that they were mined with:
-      # - run: python3 -m venv .venv && .venv/bin/pip install pytest .
+      # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
+      # - run: pipx install uv
 
       - name: Measure
         env:

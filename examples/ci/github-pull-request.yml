@@ -37,8 +37,8 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           pipx install "$SOURCE"
 
-      # Mined tasks run in your project's own environment. Make it here, at the path that they were mined with:
-      # - run: python3 -m venv .venv && .venv/bin/pip install pytest .
+      # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
+      # - run: pipx install uv
 
       - name: Measure
         env:

@@ -17,7 +17,7 @@ breakeven:
     # Most containers forbid bubblewrap. Landlock then takes over, which needs Linux 6.2 on the runner.
     - apt-get update -q && apt-get install -qy bubblewrap
     - pip install "$BREAKEVEN_SOURCE"
-    # For mined tasks: - python3 -m venv .venv && .venv/bin/pip install pytest .
+    # For mined tasks, set GIT_DEPTH to 0 and add: - pip install uv
   script:
     - |
       rm -rf tonight  # an earlier night's folder would be resumed, and nothing measured

@@ -12,8 +12,10 @@ from harness.cli.tasks import print_attempts, read_option, sandbox_option
 @click.command()
 @click.argument("repo", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @out_option("Where the tasks go.", required=True)
-@click.option("--limit", type=click.IntRange(1), default=60, show_default=True, help="Stop after this many tasks.")
-@click.option("--python", help="An interpreter that has pytest and the project's dependencies. Default: breakeven's.")
+@click.option("--limit", type=click.IntRange(1), default=60, show_default=True, help="Stop when --out has this many.")
+@click.option(
+    "--python", help="An interpreter with pytest and the dependencies, in place of an environment per commit."
+)
 @click.option("--test-command", "command", help="Runs the tests and writes JUnit XML to {junit}.")
 @click.option("--junit", help="Or the file that the command writes anyway.")
 @click.option("--include", multiple=True, metavar="FILE", help="A generated file that the tests need and git lacks.")
@@ -34,7 +36,7 @@ def mine(repo: Path, out: Path, **options: Any) -> None:
     from harness import taskgen
 
     click.echo(
-        "Each commit that changes source and tests takes four runs of the tests. Ctrl-C keeps the tasks so far.",
+        "Each commit that changes source and tests is built and tested. After Ctrl-C, the same command resumes.",
         err=True,
     )
     print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)

@@ -1,9 +1,9 @@
 """Building a task's environment: its commit, its interpreters and its dependencies. Each is built once, and cached."""
 
-from harness.environments.build import build_task, discard_environments, is_built
+from harness.environments.build import build_task, discard_environments, environment_key, is_built
 from harness.environments.cache import cache_folder, cache_in_use, cache_key, cache_root, clean_cache
 from harness.environments.errors import BuildError
-from harness.environments.programs import require_programs
+from harness.environments.programs import own_node_version, require_programs
 from harness.environments.source import pack_commit, unpack_commit
 
 __all__ = [
@@ -15,7 +15,9 @@ __all__ = [
     "cache_root",
     "clean_cache",
     "discard_environments",
+    "environment_key",
     "is_built",
+    "own_node_version",
     "pack_commit",
     "require_programs",
     "unpack_commit",

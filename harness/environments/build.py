@@ -59,7 +59,11 @@ def build_task(task: Task, sandbox: Sandbox) -> Task:
 
 
 def is_built(task: Task, sandbox: Sandbox) -> bool:
-    return (cache_folder("environments") / _key(task, find_programs(task), sandbox)).is_dir()
+    return (cache_folder("environments") / environment_key(task, sandbox)).is_dir()
+
+
+def environment_key(task: Task, sandbox: Sandbox) -> str:
+    return _key(task, find_programs(task), sandbox)
 
 
 def discard_environments(keys: Iterable[str]) -> None:
@@ -67,7 +71,8 @@ def discard_environments(keys: Iterable[str]) -> None:
     for key in keys:
         with locked(key):
             (cache_folder("environments") / key / "relocated.json").unlink(missing_ok=True)
-            remove_tree(cache_folder("environments") / key)
+            for folder in (cache_folder("environments") / key, *cache_folder("patches").glob(f"{key}-*")):
+                remove_tree(folder)
     storage.remove_unshared_files()
 
 
@@ -177,7 +182,7 @@ def _run_step(command: str, workspace: Workspace, sandbox: Sandbox, timeout: flo
 
 def _patched(patch: Path, environment: Environment) -> Fix:
     data = patch.read_bytes()
-    folder = cache_folder("patches") / cache_key(environment.key, hashlib.sha256(data).hexdigest())
+    folder = cache_folder("patches") / f"{environment.key}-{hashlib.sha256(data).hexdigest()[:24]}"
     with locked(folder.name):
         if not folder.is_dir():
             with made_aside(folder) as aside:

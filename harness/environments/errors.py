@@ -17,6 +17,7 @@ _NETWORK_TROUBLE = re.compile(
     r"|(http|status|error)\D{0,20}\b(429|50[0234])\b|bad gateway|service unavailable|gateway time-?out",
     re.IGNORECASE,
 )
+_MACHINE_TROUBLE = r"was stopped after|No space left|ENOSPC|ENOTFOUND|exit code (137|-9)|\b(E?40[13]|offline)\b"
 
 
 class BuildError(UsageError):
@@ -24,6 +25,11 @@ class BuildError(UsageError):
         self.cause = cause
         self.output = re.sub(r"(?<=://)[^/\s@]+@", "[redacted]@", output.strip())  # an index's URL may hold a token
         super().__init__(*([f"{cause} It printed:", *clip(self.output, 3000).split("\n")] if self.output else [cause]))
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the trouble may be this machine's or its network's, and so be gone another time."""
+        return bool(_NETWORK_TROUBLE.search(self.output) or re.search(_MACHINE_TROUBLE, self.cause + self.output))
 
 
 def retry_downloads(step: Callable[[], object]) -> None:

@@ -104,6 +104,11 @@ def _add_python(programs: Programs, version: str | None) -> None:
         programs.conda_packages.append(f"python={version or f'{sys.version_info.major}.{sys.version_info.minor}'}")
 
 
+def own_node_version() -> str:
+    """Empty if this machine has no Node.js."""
+    return _output(shutil.which("node"), "-p", "process.versions.node")
+
+
 def _add_node(programs: Programs, version: str | None) -> None:
     if _is_among("nodejs", programs.conda_packages):
         return

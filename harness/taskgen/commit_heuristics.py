@@ -7,7 +7,8 @@ from harness.formatting import count
 
 MIN_WORDS = 8
 _TEST_PATH = re.compile(
-    r"(^|/)(tests?|spec|__tests__)/|^testing/|(^|/)(test_[^/]*|conftest|tests)\.py$|[._](test|spec)\.\w+$"
+    r"(^|/)(tests?|spec|__(tests|snapshots|mocks)__)/|^testing/|(^|/)(test_[^/]*|conftest|tests)\.py$"
+    r"|[._](test|spec)(-d)?\.\w+$|(^|/)test\.[cm]?[jt]s$"
 )
 _TEST_MODULE = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$")
 _CODE = re.compile(r"\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|c|cc|cpp|h|cs|php|sql|sh)$")

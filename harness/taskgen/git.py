@@ -6,6 +6,7 @@ import subprocess
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from harness.errors import UsageError
@@ -24,6 +25,7 @@ class Blob:
 class Commit:
     id: str
     parents: list[str]
+    day: date
     message: str
 
 
@@ -47,11 +49,25 @@ class Repository:
             raise UsageError(f"{self.path}: git cannot read it ({said}). Name a full clone that has commits.")
         return done.stdout
 
-    def commits(self) -> list[Commit]:
-        """Newest first."""
-        log = self.git("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H %P%n%B", "HEAD", "--")
-        entries = [entry.partition("\n") for entry in log.decode(errors="replace").split("\0") if entry]
-        return [Commit(ids.split()[0], ids.split()[1:], message.strip()) for ids, _, message in entries]
+    def commits(self, revisions: str = "HEAD") -> list[Commit]:
+        """Newest first, along first parents."""
+        options = ["-z", "--first-parent", "--no-show-signature", "--encoding=UTF-8", "--format=%ct %H %P%n%B"]
+        commits = []
+        for entry in filter(None, self.git("log", *options, revisions, "--").decode(errors="replace").split("\0")):
+            facts, _, message = entry.partition("\n")
+            time, commit_id, *parents = facts.split()
+            commits.append(Commit(commit_id, parents, datetime.fromtimestamp(int(time), UTC).date(), message.strip()))
+        return commits
+
+    def last_tag(self, commit_id: str) -> str:
+        """The commit's short hash, if no tag comes before it."""
+        return self.git("describe", "--tags", "--abbrev=0", "--always", commit_id).decode(errors="replace").strip()
+
+    def patch(self, commit: Commit, names: list[str]) -> bytes:
+        """What the commit does to these files."""
+        diff = ["diff-tree", "-p", "--binary", "--no-renames", commit.parents[0], commit.id, "--"]
+        paths = [f":(top,literal){name}" for name in names]
+        return b"".join(self.git(*diff, *paths[start : start + 200]) for start in range(0, len(paths), 200))
 
     def changed_lines(self, commit: Commit) -> dict[str, int]:
         """For each file that the commit touches. A binary one counts as one line."""
@@ -101,3 +117,16 @@ class Repository:
                 os.link(place, folder / name, follow_symlinks=False)
             except OSError:  # a file system with no hard links, or none left for this file
                 shutil.copy(place, folder / name, follow_symlinks=False)
+
+
+class Files(dict[str, Blob]):
+    """One commit's files, by name."""
+
+    def __init__(self, repository: Repository, commit_id: str) -> None:
+        super().__init__(repository.tree(commit_id))
+        self._repository = repository
+
+    def text(self, *names: str) -> str:
+        """Of those that are there, joined."""
+        blobs = [self[name] for name in names if name in self]
+        return b"\n".join(self._repository.read(blobs)).decode("utf-8-sig", errors="replace")

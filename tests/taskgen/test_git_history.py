@@ -7,7 +7,7 @@ import pytest
 
 import harness
 from harness.config import Selection
-from harness.suite import content, load_suite
+from harness.suite import load_suite
 from tests.support.files import PERFECT, write_config, write_files
 
 OLD_TEST = "import shop\ndef test_old(): assert shop.total([]) == 0\ndef test_broken_all_along(): assert False\n"
@@ -90,11 +90,13 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_solve(repo, m
     fix, drop = sorted(load_suite(["mined"], tmp_path), key=lambda task: task.settings.kind)
     assert fix.instruction == "Fix total, which counted the prices and should add them up"
     assert fix.expected == {"tests/test_old.py::test_old", "tests/test_sum.py::test_sum"}
-    assert set(fix.workspace) == {"src/shop/__init__.py", "src/shop/old.py", "big.bin", "tests/test_old.py"}
+    parts = {"task.toml", "instruction.md", "expected.json", "solution.patch", "tests.patch"}
+    assert {path.name for path in fix.folder.iterdir()} == parts
+    assert fix.settings.source.repo == "../../repo"
     assert (fix.settings.tags, fix.settings.hand_minutes, drop.settings.tags) == (["mined"], 15, ["mined", "thin"])
     assert "thin: the tests use with_vat" in output
-    assert fix.workspace["big.bin"].samefile(drop.workspace["big.bin"])
-    assert sorted(path.name for path in (tmp_path / "mined").iterdir()) == sorted([fix.name, drop.name, "conftest.py"])
+    left = {path.name for path in (tmp_path / "mined").iterdir()}
+    assert left == {fix.name, drop.name, "conftest.py", ".skipped.jsonl"}
     breaks_an_older_test = {"wrong/always-five/src/shop/__init__.py": "def total(prices): return 5"}
     write_files(tmp_path / "mined" / fix.name, breaks_an_older_test)
     verified = cli("tasks", "verify", "mined").stdout
@@ -102,7 +104,9 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_solve(repo, m
     assert "wrong fixes rejected: 1" in verified
     run = harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=["mined"]), "out")
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
-    assert "2  is already there" in mine(repo)
+    again = mine(repo)
+    assert "2  is already there" in again
+    assert "Reword: no test fails before it and passes after (remembered in .skipped.jsonl)" in again
 
 
 def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo, mine, cli, tmp_path):
@@ -128,7 +132,8 @@ def test_tests_inside_the_package_are_found_and_the_limit_keeps_the_newest(mine,
         )
     assert "thin: the message has only 1 word" in mine(repo, "--limit", 2)
     tasks = load_suite(["mined"], tmp_path)
-    assert sorted(content(task.solution.files["pkg/__init__.py"]) for task in tasks) == [b"N = 2\n", b"N = 3\n"]
+    assert sorted(task.patches["solution"].read_text().split("\n")[-2] for task in tasks) == ["+N = 2", "+N = 3"]
+    assert "Wrote 0 tasks" in mine(repo, "--limit", 2)
 
 
 @pytest.fixture
@@ -156,6 +161,8 @@ def test_the_users_interpreter_is_used_and_its_installed_copy_is_not(
     )
     assert "Wrote 2 tasks" in mine(repo, how, "env/bin/python -m pytest" if how == "--test-command" else python)
     [task] = load_suite(["mined"], tmp_path, Selection(name=["*again"]))
+    [first] = load_suite(["mined"], tmp_path, Selection(name=["*total*"]))
+    assert task.workspace["big.bin"].samefile(first.workspace["big.bin"])
     assert any(test.endswith("test_hidden") for test in task.expected) == (any_sandbox.name != "none")
     run = harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=["mined"]), "out")
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
