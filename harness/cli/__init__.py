@@ -16,6 +16,7 @@ from harness.cli.check import check
 from harness.cli.gate import gate
 from harness.cli.history import history
 from harness.cli.import_results import import_
+from harness.cli.import_tasks import import_tasks
 from harness.cli.init import init
 from harness.cli.mine import mine
 from harness.cli.mock import mock
@@ -68,6 +69,7 @@ def cli() -> None:
 
 
 tasks.add_command(mine)
+tasks.add_command(import_tasks)
 for command in (demo, init, check, run, report, gate, history, import_, whatif, speed, tasks, mock):
     cli.add_command(command)
 

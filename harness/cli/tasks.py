@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness.cli.options import TEMPLATES, out_option, selection_from, selection_options
+from harness.cli.options import TEMPLATES, selection_from, selection_options
 from harness.errors import Exit, UsageError
 from harness.formatting import count
 from harness.text import one_line, with_quoted_output
@@ -143,18 +143,6 @@ def clean() -> None:
 
     folder, size = clean_cache()
     click.echo(one_line(f"Freed {size / 1e6:,.0f} MB in {folder}."))
-
-
-@tasks.command("import")
-@click.argument("source", metavar="FILE", type=click.Path(exists=True, path_type=Path))
-@out_option("Where the tasks go.", required=True)
-@click.option("--limit", type=click.IntRange(1), help="Stop after this many tasks.")
-@sandbox_option
-def import_(source: Path, out: Path, limit: int | None, sandbox: str) -> None:
-    """Make tasks from HumanEval's JSONL, plain or gzipped, or from a folder of Exercism's Python exercises."""
-    from harness.taskgen import import_tasks
-
-    print_attempts(import_tasks(source, out, limit, sandbox), out)
 
 
 def _print_failure(name: str, problem: str) -> None:

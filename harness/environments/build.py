@@ -58,12 +58,12 @@ def build_task(task: Task, sandbox: Sandbox) -> Task:
     return replace(task, environment=environment, patched=patched)
 
 
-def is_built(task: Task, sandbox: Sandbox) -> bool:
-    return (cache_folder("environments") / environment_key(task, sandbox)).is_dir()
-
-
 def environment_key(task: Task, sandbox: Sandbox) -> str:
     return _key(task, find_programs(task), sandbox)
+
+
+def is_built(task: Task, sandbox: Sandbox) -> bool:
+    return (cache_folder("environments") / environment_key(task, sandbox)).is_dir()
 
 
 def discard_environments(keys: Iterable[str]) -> None:

@@ -23,6 +23,8 @@ Inside = Annotated[str, AfterValidator(_inside)]
 class VerifySettings(Settings):
     command: str | None = None
     junit: Inside | None = None
+    log_parser: str | None = None
+    """In place of `junit`: the function of the swebench package that reads what `command` prints."""
     timeout_seconds: float = Field(60, gt=0)
     tests_at: Inside = "tests"
     """Where in the workspace the hidden tests go. "." lays them over the root."""
@@ -37,7 +39,9 @@ class VerifySettings(Settings):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if bool(self.command) != bool(self.junit):
+        if self.log_parser and (self.junit or not self.command):
+            raise ValueError("`log_parser` reads what `command` prints, in place of `junit`. Set only those two.")
+        if not self.log_parser and bool(self.command) != bool(self.junit):
             raise ValueError("`command` and `junit`, the report file that it writes, go together. Set both.")
         if self.junit == "." or not all(name.isidentifier() for name in self.packages):
             raise ValueError("`junit` should name a file, and `packages` top-level Python packages.")

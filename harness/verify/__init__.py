@@ -2,8 +2,10 @@
 
 from harness.verify.diff import Changes, changes
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
+from harness.verify.logs import find_log_parser
 from harness.verify.outcome import Verification, verify_work
 from harness.verify.sandboxing import describe_python, python_needs, sandbox_for_tasks
+from harness.verify.swebench_package import swebench_module
 from harness.verify.task_check import UNTOUCHED, Expected, TaskCheck, check_task, check_tasks, try_fix
 from harness.verify.workspaces import apply_fix, changed_files, new_workspace
 
@@ -20,10 +22,12 @@ __all__ = [
     "check_task",
     "check_tasks",
     "describe_python",
+    "find_log_parser",
     "new_workspace",
     "python_needs",
     "run_hidden_tests",
     "sandbox_for_tasks",
+    "swebench_module",
     "try_fix",
     "verify_work",
 ]

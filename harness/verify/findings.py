@@ -18,6 +18,7 @@ _REASONS = {
     "changed": "The code under test changed the test framework: {}.",
     "unfinished": "The test process was ended before its runner had finished.",
     "hidden": "A test failed, but the JUnit file shows no failure.",
+    "canary": "A planted test that must fail is {} in the log.",
     "wildcard": "The code under test gave a test an object that equals everything.",
 }
 # Any Python may load this, even Python 2. It leaves alone those that a test starts, and hands on to the real one.

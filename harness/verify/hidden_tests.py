@@ -5,6 +5,7 @@ import json
 import os
 import re
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from harness.suite import Task, content, is_test_module
 from harness.text import clip
 from harness.verify.findings import discount, install_watcher, read_findings, watched
 from harness.verify.install import install_tests
+from harness.verify.logs import Canaries, parse_log
 
 MAX_REPORT_BYTES = 20_000_000
 _SETTINGS_FILE = ".breakeven-settings"
@@ -51,8 +53,14 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
     """Uses up the workspace. Blocks. `probe` slows the tests, to look at each value that they are given."""
     workspace.renew_scratch()
     install_tests(task, workspace)
-    run = _run_command if task.settings.verify.command else _run_pytest
-    results, done, output = run(task, workspace, sandbox, install_watcher(task, workspace, sandbox, probe=probe))
+    watcher = install_watcher(task, workspace, sandbox, probe=probe)
+    forgery: frozenset[str] = frozenset()
+    if task.settings.verify.log_parser:
+        results, done, forgery = _run_logged(task, workspace, sandbox, watcher)
+        output = done.output
+    else:
+        run = _run_command if task.settings.verify.command else _run_pytest
+        results, done, output = run(task, workspace, sandbox, watcher)
     if done.timed_out:
         results, output = (
             {},
@@ -67,7 +75,7 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
         or done.exit_code in _KILLED
         or any(message in output for message in _SHORTAGES)
     )
-    findings = read_findings(workspace, sandbox, results) if any(results.values()) else frozenset()
+    findings = read_findings(workspace, sandbox, results) | forgery if any(results.values()) else frozenset()
     output = clip(output.strip(), 8000)
     return TestRun(results, output, done.seconds, done.timed_out, done.disk_was_full, was_disturbed, findings)
 
@@ -129,6 +137,20 @@ def _run_command(
         return _junit_results(ElementTree.parse(report), sandbox.visible_root(workspace)), done, done.output
     except (OSError, OutsideError, ValueError, LookupError, ElementTree.ParseError) as error:
         return {}, done, f"{done.output}\n{verify.junit} cannot be read: {error}."
+
+
+def _run_logged(
+    task: Task, workspace: Workspace, sandbox: Sandbox, watcher: str
+) -> tuple[dict[str, bool], Completed, frozenset[str]]:
+    verify = task.settings.verify
+    assert verify.command and verify.log_parser
+    canaries = Canaries(task)
+    canaries.plant(workspace.files)
+    done = sandbox.run([sandbox.shell, "-c", watched(verify.command, watcher)], workspace, verify.timeout_seconds)
+    with suppress(OSError):  # the tests then count as changed
+        canaries.remove(workspace.files)
+    results, findings = canaries.judge(parse_log(done.output, verify.log_parser))
+    return results, done, findings
 
 
 def _junit_results(report: "ElementTree.ElementTree[ElementTree.Element[str]]", root: str) -> dict[str, bool]:

@@ -10,6 +10,7 @@ from harness.suite import Fix, Task
 from harness.text import clip
 from harness.verify.check_cache import recall_check, remember_check
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
+from harness.verify.logs import require_log_parsers
 from harness.verify.workspaces import apply_fix, new_workspace
 
 UNTOUCHED = Fix({})
@@ -37,6 +38,7 @@ class TaskCheck:
 
 def check_tasks(tasks: Sequence[Task], sandbox: Sandbox, *, repeats: int = 0) -> Iterator[tuple[Task, TaskCheck]]:
     """Yields each task as built, with its check. Without repeats, a check that passed before is not made again."""
+    require_log_parsers(tasks)
     require_programs(task for task in tasks if task.needs_building)
 
     def build_and_check(task: Task) -> tuple[Task, TaskCheck]:

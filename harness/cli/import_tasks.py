@@ -1,0 +1,97 @@
+"""The tasks import command."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from harness.cli.options import out_option
+from harness.cli.tasks import print_attempts, sandbox_option
+from harness.errors import Exit, UsageError
+from harness.formatting import count
+from harness.text import one_line
+
+if TYPE_CHECKING:
+    from harness.taskgen import RecordAttempt
+
+QUOTED_LINES = 8
+
+
+@click.command("import")
+@click.argument("source", metavar="FILE", type=click.Path(exists=True, path_type=Path))
+@out_option("Where the tasks go.", required=True)
+@click.option("--limit", type=click.IntRange(1), help="Stop after this many tasks.")
+@click.option(
+    "--only", multiple=True, metavar="PATTERN", help="SWE-bench: an instance or a repository; * is a wildcard."
+)
+@click.option(
+    "--repos",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="SWE-bench: a folder of your clones. Default: fetch each commit from GitHub.",
+)
+@click.option(
+    "--timeout-seconds", type=click.IntRange(1), default=600, show_default=True, help="SWE-bench: for one test run."
+)
+@click.option("--retry", is_flag=True, help="SWE-bench: try again what an earlier import skipped.")
+@sandbox_option
+def import_tasks(source: Path, out: Path, only: tuple[str, ...], **options: Any) -> None:
+    """Make tasks from SWE-bench's JSONL or Parquet, HumanEval's JSONL, or a folder of Exercism's Python exercises."""
+    from harness import taskgen
+
+    if taskgen.holds_records(source):
+        records = taskgen.read_records(source, only)
+        click.echo(
+            f"{count(len(records), 'record')}. Each takes a build and three runs of its tests. After Ctrl-C, the same "
+            "command resumes.",
+            err=True,
+        )
+        _print_progress(
+            taskgen.import_records(records, source, out, taskgen.RecordOptions(**options)), len(records), out
+        )
+    elif only or options["repos"]:
+        raise UsageError(f"{source}: is not in SWE-bench's format, which --only and --repos are for. Leave them out.")
+    else:
+        print_attempts(taskgen.import_tasks(source, out, options["limit"], options["sandbox"]), out)
+
+
+def _print_progress(attempts: Iterable["RecordAttempt"], total: int, out: Path) -> None:
+    from harness.taskgen import SKIPPED_FILE
+
+    reasons: Counter[str] = Counter()
+    written = []
+    for number, attempt in enumerate(attempts, 1):
+        click.echo(one_line(f"[{number:>{len(str(total))}}/{total}] {_describe(attempt)}"))
+        for line in attempt.output.splitlines()[-QUOTED_LINES:]:
+            click.echo(one_line(f"  | {line}"))
+        if attempt.task:
+            written.append(attempt)
+        else:
+            reasons[attempt.reason] += 1
+    click.echo()
+    click.echo(one_line(f"Wrote {count(len(written), 'task')} to {out}, and skipped {reasons.total():,}."))
+    for reason, number in reasons.most_common():
+        click.echo(one_line(f"{number:>7,}  {reason}"))
+    if weakened := [attempt for attempt in written if attempt.dropped]:
+        dropped = sum(attempt.dropped for attempt in weakened)
+        listed = dropped + sum(attempt.tests for attempt in written)
+        click.echo(
+            f"Dropped {dropped:,} of {count(listed, 'test')}, in {count(len(weakened), 'task')}: "
+            "the gold patch does not pass them here."
+        )
+    if (out / SKIPPED_FILE).exists():
+        click.echo(one_line(f"What each failed build or test run printed is in {out / SKIPPED_FILE}."))
+    sys.exit(Exit.DONE if written or reasons["is already there"] else Exit.FAILED)
+
+
+def _describe(attempt: "RecordAttempt") -> str:
+    if not attempt.task:
+        return f"skipped  {attempt.source}: {attempt.reason}" + (f" ({attempt.detail})" if attempt.detail else "")
+    line = f"wrote    {attempt.task}: {count(attempt.tests, 'test')}"
+    if attempt.dropped:
+        line += f", and {attempt.dropped:,} dropped"
+    if attempt.dropped_fail_to_pass:
+        line += f" ({attempt.dropped_fail_to_pass:,} of FAIL_TO_PASS)"
+    return line

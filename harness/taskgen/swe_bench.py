@@ -1,0 +1,179 @@
+"""Tasks from records in SWE-bench's format. Each is built and verified here before it is kept."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from harness.environments import (
+    BuildError,
+    build_task,
+    cache_in_use,
+    cache_key,
+    cache_root,
+    discard_environments,
+    environment_key,
+)
+from harness.errors import DISK_FULL, MachineError, UsageError
+from harness.sandbox import Sandbox, on_every_core, open_sandbox
+from harness.suite import load_task
+from harness.taskgen.clones import find_clone
+from harness.taskgen.staging import Attempt, drafts_folder, write_files
+from harness.taskgen.swe_records import Record
+from harness.taskgen.swe_setup import NoSetup, task_tables
+from harness.verify import check_tasks, try_fix
+
+HAND_MINUTES = {"<15 min fix": 8, "15 min - 1 hour": 30, "1-4 hours": 120, ">4 hours": 480}
+"""Our reading of each of Verified's labels."""
+SKIPPED_FILE = ".skipped.jsonl"
+LEAST_TIMEOUT_SECONDS = 120
+TIMEOUT_FACTOR = 10
+_REQUEST = "Resolve this issue in the repository. Its dependencies are installed."
+
+
+@dataclass(frozen=True)
+class RecordAttempt(Attempt):
+    output: str = ""
+    """What the build or the tests printed, if that is why it was skipped."""
+    tests: int = 0
+    dropped: int = 0
+    dropped_fail_to_pass: int = 0
+    fingerprint: str = ""
+    """Of all that was tried, if the attempt took a build."""
+
+
+@dataclass(frozen=True)
+class RecordOptions:
+    repos: Path | None
+    limit: int | None
+    timeout_seconds: float
+    retry: bool
+    sandbox: str
+
+
+def import_records(
+    records: Sequence[Record], source: Path, out: Path, options: RecordOptions
+) -> Iterator[RecordAttempt]:
+    clones = {repo: find_clone(options.repos, repo) for repo in {one.repo for one in records} if options.repos}
+    hidden = [out, source, cache_root(), *(clone for clone in clones.values() if clone)]
+    sandbox = open_sandbox(options.sandbox, hidden)
+    kept: list[str] = []
+    with cache_in_use(), drafts_folder(out) as staging:
+        importer = _Importer(out, staging, sandbox, options, clones)
+        try:
+            with closing(on_every_core(importer.attempt, records, sandbox)) as attempts:
+                for record, attempt in attempts:
+                    if attempt.task:
+                        (staging / attempt.task).rename(out / attempt.task)
+                        kept.append(record.instance_id)
+                    elif attempt.fingerprint:
+                        _remember_skip(out, attempt)
+                    yield attempt
+                    if len(kept) == options.limit:
+                        return
+        finally:  # only now, as two records may share an environment
+            if unused := set(importer.environments.values()) - {importer.environments[name] for name in kept}:
+                discard_environments(unused)
+
+
+class _Importer:
+    def __init__(
+        self, out: Path, staging: Path, sandbox: Sandbox, options: RecordOptions, clones: dict[str, Path | None]
+    ) -> None:
+        self.out, self.staging, self.sandbox, self.options, self.clones = out, staging, sandbox, options, clones
+        self.skipped = {} if options.retry else _earlier_skips(out)
+        self.environments: dict[str, str] = {}
+        """The key of each record's environment."""
+
+    def attempt(self, record: Record) -> RecordAttempt:
+        name = record.instance_id
+        if (self.out / name).exists():
+            return RecordAttempt(name, reason="is already there")
+        repo = self.clones[record.repo] if self.options.repos else f"https://github.com/{record.repo}.git"
+        if not repo:
+            return RecordAttempt(name, reason="has no clone in --repos", detail=record.repo)
+        try:
+            settings: dict[str, Any] = _labels(record) | {"source": {"repo": str(repo), "commit": record.base_commit}}
+            settings |= task_tables(record)
+        except (NoSetup, ValueError) as error:
+            return RecordAttempt(name, reason="has no usable set-up", detail=str(error))
+        settings["verify"]["timeout_seconds"] = self.options.timeout_seconds
+        fingerprint = cache_key(record.model_dump(), settings, self.sandbox.name)
+        if reason := self.skipped.get(fingerprint):
+            return RecordAttempt(name, reason=reason, detail="in an earlier import; --retry tries it again")
+        return replace(self._verify(record, settings), fingerprint=fingerprint)
+
+    def _verify(self, record: Record, settings: dict[str, Any]) -> RecordAttempt:
+        name, folder = record.instance_id, self.staging / record.instance_id
+        write_files(folder, _task_files(record) | {"task.toml": _toml(settings)})
+        try:
+            task = load_task(folder)
+        except UsageError as error:
+            return RecordAttempt(name, reason="is not complete", detail=str(error).partition(": ")[2])
+        self.environments[name] = environment_key(task, self.sandbox)
+        try:
+            task = build_task(task, self.sandbox)
+        except BuildError as error:
+            return RecordAttempt(name, reason="does not build", detail=error.cause, output=error.output)
+        gold = try_fix(task, task.solution, self.sandbox)
+        if gold.disk_was_full:
+            raise MachineError(DISK_FULL)
+        if gold.timed_out:
+            return RecordAttempt(name, reason="takes longer than --timeout-seconds")
+        if not gold.passed.intersection(record.fail_to_pass):
+            return RecordAttempt(name, reason="passes no FAIL_TO_PASS test with the gold patch", output=gold.output)
+
+        listed = {*record.fail_to_pass, *record.pass_to_pass}
+        expected = listed & gold.passed
+        settings["verify"]["timeout_seconds"] = max(LEAST_TIMEOUT_SECONDS, ceil(TIMEOUT_FACTOR * gold.seconds))
+        write_files(folder, {"task.toml": _toml(settings), "expected.json": json.dumps(sorted(expected), indent=0)})
+        [(_, check)] = check_tasks([load_task(folder)], self.sandbox)
+        if check.problem:
+            problem, _, output = check.problem.partition("\n")
+            return RecordAttempt(name, reason="does not verify", detail=problem.partition(". ")[0], output=output)
+        return RecordAttempt(
+            name,
+            name,
+            tests=len(expected),
+            dropped=len(listed - expected),
+            dropped_fail_to_pass=len(set(record.fail_to_pass) - expected),
+        )
+
+
+def _labels(record: Record) -> dict[str, Any]:
+    labels: dict[str, Any] = {"kind": "bugfix", "tags": ["swe-bench", record.repo.partition("/")[2].lower()]}
+    if minutes := HAND_MINUTES.get(record.difficulty):
+        labels |= {"hand_minutes": minutes, "difficulty": "hard" if minutes > 60 else "routine"}
+    return labels
+
+
+def _task_files(record: Record) -> dict[str, str]:
+    statement = record.problem_statement.strip()
+    patches = {"solution.patch": record.patch, "tests.patch": record.test_patch}
+    files = {name: patch.removesuffix("\n") + "\n" for name, patch in patches.items()}
+    return files | {"instruction.md": f"{_REQUEST}\n\n{statement}\n" if statement else ""}
+
+
+def _toml(settings: dict[str, Any]) -> str:
+    return tomli_w.dumps(settings, multiline_strings=True)
+
+
+def _remember_skip(out: Path, attempt: RecordAttempt) -> None:
+    fields = {name: getattr(attempt, name) for name in ("source", "reason", "detail", "output", "fingerprint")}
+    with (out / SKIPPED_FILE).open("a") as file:
+        file.write(json.dumps(fields) + "\n")
+
+
+def _earlier_skips(out: Path) -> dict[str, str]:
+    """Each one's reason, by its fingerprint."""
+    reasons, path = {}, out / SKIPPED_FILE
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        with suppress(ValueError, LookupError, TypeError):  # a line that a kill cut short; its record is tried again
+            fields = json.loads(line)
+            reasons[fields["fingerprint"]] = str(fields["reason"])
+    return reasons
