@@ -12,7 +12,8 @@ from tests.support.files import ROOT
 
 OURS = {"harness", "tests", "benchmarks", "schemas"}
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-FOR_USERS = PYPROJECT["project"]["dependencies"] + PYPROJECT["project"]["optional-dependencies"]["dask"]
+EXTRAS = PYPROJECT["project"]["optional-dependencies"]
+FOR_USERS = PYPROJECT["project"]["dependencies"] + EXTRAS["dask"] + EXTRAS["swebench"]
 FOR_DEVELOPERS = FOR_USERS + PYPROJECT["dependency-groups"]["dev"]
 PEERS = ["inspect-ai"]  # benchmarks/ runs it in an environment of its own; see docs/performance.md
 
@@ -36,8 +37,9 @@ def imported_modules(folder):
 
 @pytest.fixture(scope="module")
 def providers():
-    # These two are not always installed: one is built into Python 3.14, and the other is an optional peer.
-    return {**packages_distributions(), "backports": ["backports.zstd"], "inspect_ai": ["inspect-ai"]}
+    # These are not always installed: one is built into Python 3.14, and the others are optional.
+    optional = {"backports": ["backports.zstd"], "inspect_ai": ["inspect-ai"], "pyarrow": ["pyarrow"]}
+    return {**packages_distributions(), **optional}
 
 
 @pytest.mark.parametrize(

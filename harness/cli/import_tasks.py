@@ -12,7 +12,7 @@ from harness.cli.options import out_option
 from harness.cli.tasks import print_attempts, sandbox_option
 from harness.errors import Exit, UsageError
 from harness.formatting import count
-from harness.text import one_line
+from harness.text import excerpt, one_line
 
 if TYPE_CHECKING:
     from harness.taskgen import RecordAttempt
@@ -65,7 +65,7 @@ def _print_progress(attempts: Iterable["RecordAttempt"], total: int, out: Path) 
     for number, attempt in enumerate(attempts, 1):
         click.echo(one_line(f"[{number:>{len(str(total))}}/{total}] {_describe(attempt)}"))
         for line in attempt.output.splitlines()[-QUOTED_LINES:]:
-            click.echo(one_line(f"  | {line}"))
+            click.echo(one_line(f"  | {excerpt(line, 200)}"))
         if attempt.task:
             written.append(attempt)
         else:

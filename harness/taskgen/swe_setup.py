@@ -30,6 +30,8 @@ def task_tables(record: Record) -> dict[str, dict[str, object]]:
     setup += _project_steps(record, spec)
     if "pytest" in command:
         setup.append("python -c 'import pytest' || uv pip install pytest")
+    if "--current-env" in command:  # tox then runs the interpreter by a link, which is outside the virtual environment
+        command = f'export PYTHONUSERBASE="$VIRTUAL_ENV"; {command}'
     python = {"python": spec.python} if spec.python else {}
     return {
         "environment": {**python, "setup": setup, "env": variables},
