@@ -19,6 +19,7 @@ import click
 from benchmarks.clients.breakeven import settings
 from benchmarks.job import Job, Measured
 from benchmarks.verification import verification_seconds
+from benchmarks.workspaces import tool_rows, workspace_rows
 from harness.config import load_config
 from harness.sandbox import cores
 
@@ -106,6 +107,12 @@ class Bench:
         for way, seconds in verification_seconds().items():
             yield [f"verify a one-line task, {way}", f"{1000 * seconds:.0f}"]
 
+    def workspaces(self) -> Iterator[Row]:
+        return workspace_rows()
+
+    def tools(self) -> Iterator[Row]:
+        return tool_rows()
+
     def batching(self) -> Iterator[Row]:
         yield ["Prompt", "Users", "TTFT, s", "As set", "Tokens/s a user", "As set", "Total tokens/s", "As set"]
         config = ROOT / "examples/batching.toml"
@@ -171,7 +178,7 @@ def _timed(command: list[str | Path]) -> tuple[float, int]:
     return time.perf_counter() - started, usage.ru_maxrss * 1024
 
 
-PARTS = ("accuracy", "overhead", "startup", "batching", "scale", "imports")
+PARTS = ("accuracy", "overhead", "startup", "workspaces", "tools", "batching", "scale", "imports")
 
 
 @click.command()
