@@ -20,7 +20,7 @@ from harness.environments.indexes import copy_index_settings, index_files, index
 from harness.environments.programs import Programs, find_programs, install_toolchain, require_programs
 from harness.errors import UsageError
 from harness.sandbox import Layers, Runtime, Sandbox, Workspace
-from harness.suite import Environment, Fix, Task, content, files_in
+from harness.suite import Environment, Fix, Task, content, files_in, read_patch
 from harness.temporary import remove_tree, unlock_tree
 from harness.text import excerpt
 
@@ -181,7 +181,7 @@ def _run_step(command: str, workspace: Workspace, sandbox: Sandbox, timeout: flo
 
 
 def _patched(patch: Path, environment: Environment) -> Fix:
-    data = patch.read_bytes()
+    data = read_patch(patch)
     folder = cache_folder("patches") / f"{environment.key}-{hashlib.sha256(data).hexdigest()[:24]}"
     with locked(folder.name):
         if not folder.is_dir():

@@ -2,6 +2,7 @@
 
 from harness.suite.discovery import load_suite
 from harness.suite.naming import is_test_module
+from harness.suite.patches import read_patch
 from harness.suite.settings import EnvironmentSettings, Source, TaskSettings, VerifySettings
 from harness.suite.snapshot import snapshots
 from harness.suite.task import PARTS, Environment, Fix, Task, load_task
@@ -23,6 +24,7 @@ __all__ = [
     "is_test_module",
     "load_suite",
     "load_task",
+    "read_patch",
     "snapshots",
     "walk",
 ]

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from harness.config.parsing import read_text, read_toml
 from harness.errors import UsageError
 from harness.records import TaskInfo
+from harness.suite.patches import read_patch
 from harness.suite.settings import TaskSettings
 from harness.suite.trees import Tree, content, files_in
 
@@ -136,7 +137,11 @@ class Task:
         limits = {"memory_gb", "setup_timeout_seconds"}
         environment = settings.environment.model_dump(exclude_defaults=True, exclude=limits)
         if settings.source or environment:
-            patches = {name: _digest(path).hex() for name, path in self.patches.items() if "/" not in name}
+            patches = {
+                name: hashlib.sha256(read_patch(path)).hexdigest()
+                for name, path in self.patches.items()
+                if "/" not in name
+            }
             facts += [settings.source and settings.source.commit, environment, patches]
         digest = hashlib.sha256(json.dumps(facts, sort_keys=True).encode())
         for part in (files_in(self.contents / "workspace"), files_in(self.contents / "solution"), self._tests_folder):
