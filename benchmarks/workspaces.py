@@ -1,5 +1,6 @@
-"""What a large repository costs an episode. Figures are CPU time, children included, so a busy machine moves them less."""
+"""What a large repository costs an episode. It is CPU time, children included, which a busy machine moves less."""
 
+import copy
 import os
 import random
 import resource
@@ -35,7 +36,7 @@ Row = list[str]
 
 def workspace_rows() -> Iterator[Row]:
     with _tasks(LARGE) as tasks, tempfile.TemporaryDirectory() as folder:
-        yield ["Task", "Overlay", "First episode", "Each later one", "With the tests put in", "cp -a, ms"]
+        yield ["Task", "Overlay", "A lone episode", "Each later one", "With the tests put in", "cp -a, ms"]
         for kind, task in tasks.items():
             for sandbox in _sandboxes():
                 copies = []
@@ -43,10 +44,12 @@ def workspace_rows() -> Iterator[Row]:
                     copies.append(_cpu(partial(_run, "cp", "-a", tasks["workspace/"].workspace.folder, f"{folder}/a")))
                     shutil.rmtree(f"{folder}/a")
                 episode = partial(_episode, task, sandbox)
-                costs = [_cpu(episode), _median(episode), _median(partial(episode, with_tests=True))]
-                copy = statistics.median(copies)
-                ratios = [f"{cost / copy:.3f}" for cost in costs]
-                yield [kind, "yes" if sandbox.has_overlays else "no", *ratios, f"{1000 * copy:.0f}"]
+                alone = _cpu(partial(_episode_alone, task, sandbox))
+                episode()
+                costs = [alone, _median(episode), _median(partial(episode, with_tests=True))]
+                copying = statistics.median(copies)
+                ratios = [f"{cost / copying:.3f}" for cost in costs]
+                yield [kind, "yes" if sandbox.has_overlays else "no", *ratios, f"{1000 * copying:.0f}"]
 
 
 def tool_rows() -> Iterator[Row]:
@@ -72,6 +75,11 @@ def _episode(task: Task, sandbox: Sandbox, *, with_tests: bool = False) -> None:
         if with_tests:
             install_tests(task, workspace)
             install_watcher(task, workspace, sandbox, probe=False)
+
+
+def _episode_alone(task: Task, sandbox: Sandbox) -> None:
+    """In a sandbox of its own, which has no copy to reuse, and removes the one that it made."""
+    _episode(task, copy.copy(sandbox))
 
 
 def _tool_costs(files: Files) -> dict[str, float]:
@@ -118,7 +126,7 @@ def _tasks(number: int) -> Iterator[dict[str, Task]]:
         git("-c", "core.compression=0", "add", ".")
         git("-c", "gc.auto=0", "commit", "--message=Start")
         commit = git("rev-parse", "HEAD").decode().strip()
-        labels = 'kind = "bugfix"\ndifficulty = "easy"\nhand_minutes = 10\n'
+        labels = 'kind = "bugfix"\ndifficulty = "routine"\nhand_minutes = 10\n'
         tables = {plain: "", source: f'[source]\nrepo = "../plain/workspace"\ncommit = "{commit}"\n'}
         for folder, table in tables.items():
             parts = {"task.toml": labels + table, "instruction.md": "Fix it.", "solution/a": "", "tests/test_a.py": ""}

@@ -46,7 +46,10 @@ class Model:
 
     @cached_property
     def _any_file(self) -> str | None:
-        return next(iter(self._task.workspace), None)
+        # Listing a repository would stall every stream, so there it is a file that the solution changes.
+        names = self._task.solution.files if self._task.is_large else ()
+        workspace = self._task.workspace
+        return next((name for name in names if name in workspace), None) or next(iter(workspace), None)
 
     def script(self, profile: MockProfile, seed: str, situation: Situation = "alone") -> list[Step]:
         rng = random.Random(seed)

@@ -10,7 +10,7 @@ from harness.agent.prompts import SYSTEM
 from harness.config import Config
 from harness.endpoints import Endpoint
 from harness.records import Turn, Usage
-from harness.suite import Task
+from harness.suite import LITTER, Task, walk
 
 Bounds = tuple[float, ...]
 """A low and a high estimate."""
@@ -65,14 +65,27 @@ def _tokens_in(paths: Iterable[Path]) -> float:
     return sum(path.lstat().st_size for path in paths) / BYTES_A_TOKEN
 
 
+def _tokens_read(task: Task, most: float) -> float:
+    """It stops at `most`, so a large workspace is not walked whole."""
+    if task.settings.source:
+        return most
+    tokens = 0.0
+    for _, entry in walk(task.workspace.folder):
+        if entry.name not in LITTER and not entry.is_dir(follow_symlinks=False):
+            tokens += _tokens_in([Path(entry)])
+        if tokens >= most:
+            return most
+    return tokens
+
+
 def _guess(task: Task, effort: Effort, endpoint: Endpoint, turn: Turn) -> tuple[float | None, float | None]:
     """An episode's cost and seconds, with the history growing evenly over its turns."""
-    workspace = effort.most_tokens_read if task.settings.source else _tokens_in(task.workspace.values())
+    workspace = _tokens_read(task, effort.most_tokens_read)
     solution = _tokens_in([task.patches["solution"]] if "solution" in task.patches else task.solution.files.values())
     tools = json.dumps([tool.parameters for tool in tools_of(endpoint.config).values()])
     opening = (turn.input_tokens or len(SYSTEM + tools) / BYTES_A_TOKEN) + len(task.instruction) / BYTES_A_TOKEN
     output = effort.turns * effort.tokens_a_turn + effort.rewrites * min(solution, 4000)
-    growth = (min(workspace, effort.most_tokens_read) + output) / effort.turns
+    growth = (workspace + output) / effort.turns
     cached, costs = effort.is_cached and endpoint.config.prompt_caching, []
     for number in range(effort.turns):
         usage = Usage(

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from harness.sandbox.contention import Contention, can_measure
 from harness.sandbox.fork_client import fork_server
 from harness.sandbox.variables import download_variables, prefix_variables
 from harness.sandbox.visibility import Visibility
@@ -55,6 +56,8 @@ class Completed:
     disk_was_full: bool = False
     was_suspended: bool = False
     """The harness was stopped for a while, as by Ctrl-Z. That time is not in `seconds`."""
+    contention_seconds: float | None = None
+    """The part of `seconds` in which other work kept it off a core. None where that cannot be measured."""
 
 
 def cores() -> int:
@@ -68,6 +71,8 @@ class Sandbox:
     may_fork = True
     can_build = True
     shows_scratch = True
+    runs_as_child = True
+    ends_every_process = False
     has_fixed_paths = False
     """Whether commands find every workspace at one path, and every built environment at another."""
 
@@ -155,8 +160,9 @@ class Sandbox:
             ) as process:
                 assert process.stdout
                 try:
+                    contention = Contention(process.pid) if self.runs_as_child and can_measure() else None
                     done = self._collect(
-                        process.stdout.fileno(), partial(_has_ended, process), workspace, started, timeout
+                        process.stdout.fileno(), partial(_has_ended, process), workspace, started, timeout, contention
                     )
                 finally:
                     self.stop(process)
@@ -193,7 +199,13 @@ class Sandbox:
             return self._collect(fork.output, fork.has_ended, workspace, time.perf_counter(), timeout)
 
     def _collect(
-        self, pipe: int, has_ended: Callable[[float], bool], workspace: Workspace, started: float, timeout: float
+        self,
+        pipe: int,
+        has_ended: Callable[[float], bool],
+        workspace: Workspace,
+        started: float,
+        timeout: float,
+        contention: Contention | None = None,
     ) -> Completed:
         output, clock = bytearray(), _AwakeClock(started)
         timed_out = ended = disk_was_full = False
@@ -201,6 +213,8 @@ class Sandbox:
             selector.register(pipe, selectors.EVENT_READ)
             while len(output) <= OUTPUT_BYTES:
                 clock.tick()
+                if contention:
+                    contention.sample()
                 disk_was_full = disk_was_full or shutil.disk_usage(workspace.root).free < LEAST_FREE_BYTES
                 if self._closed or clock.seconds > timeout:
                     timed_out = True
@@ -222,6 +236,7 @@ class Sandbox:
             flooded=len(output) > OUTPUT_BYTES,
             disk_was_full=disk_was_full,
             was_suspended=clock.was_suspended,
+            contention_seconds=min(contention.seconds, clock.seconds) if contention else None,
         )
 
 

@@ -18,6 +18,7 @@ _PROBED = "made remade remade/new\n"
 class Bubblewrap(Sandbox):
     name = "bubblewrap"
     has_fixed_paths = True
+    ends_every_process = True
 
     def visible_root(self, workspace: Workspace) -> str:
         return "/workspace"

@@ -15,6 +15,7 @@ _LANDLOCK_EXEC = Path(__file__).parent / "scripts" / "landlock_exec.py"
 
 class Landlock(Sandbox):
     name = "landlock"
+    ends_every_process = True
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         return [sys.executable, "-I", "-S", str(_LANDLOCK_EXEC), *self.confinement(workspace)[self.name], "--", *argv]

@@ -10,7 +10,7 @@ import os
 import shutil
 import stat
 from collections import deque
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path, PurePosixPath
 
 from harness.temporary import remove_tree
@@ -72,15 +72,16 @@ class Layers:
 
     def files(self, name: str, skipped: Set[str]) -> Iterator[str]:
         """The regular files and links at or below `name`, shallow ones first. It reads only as far as it is asked."""
-        pending = deque([(name, self.stack(name))])
+        # Each item is one folder's entries, which are looked at only when their turn comes.
+        pending: deque[tuple[str, Iterable[tuple[str, list[Path]]]]] = deque([("", [(name, self.stack(name))])])
         while pending:
-            name, stack = pending.popleft()
-            mode = _mode(stack[0]) if stack else 0
-            if stat.S_ISDIR(mode):
-                prefix = f"{name}/" if name else ""
-                pending.extend((prefix + part, below) for part, below in self._children(stack) if part not in skipped)
-            elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
-                yield name
+            prefix, entries = pending.popleft()
+            for part, stack in entries:
+                mode = _mode(stack[0]) if stack else 0
+                if stat.S_ISDIR(mode):
+                    pending.append((f"{prefix}{part}/" if part else "", self._children(stack, skipped)))
+                elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
+                    yield prefix + part
 
     def write(self, name: str, data: bytes) -> None:
         """Keeps the file's mode. Raises NotADirectoryError if a file is in the way."""
@@ -127,25 +128,26 @@ class Layers:
             stack = self._child(stack, part)
         return folder / leaf
 
-    def _children(self, stack: list[Path]) -> Iterator[tuple[str, list[Path]]]:
+    def _children(self, stack: list[Path], skipped: Set[str] = frozenset()) -> Iterator[tuple[str, list[Path]]]:
         parts: set[str] = set()
         for folder in stack:
             if stat.S_ISDIR(_mode(folder)) and os.access(folder, os.R_OK | os.X_OK):
                 parts.update(os.listdir(folder))
-        for part in sorted(parts):
+        for part in sorted(parts - skipped):
             if below := self._child(stack, part):
                 yield part, below
 
     def _child(self, stack: list[Path], part: str) -> list[Path]:
         found: list[Path] = []
         for folder in stack:
-            mode = _mode(folder / part) if stat.S_ISDIR(_mode(folder)) else 0
+            entry = folder / part
+            mode = _mode(entry) if stat.S_ISDIR(_mode(folder)) else 0
             if not mode:
                 continue
             if stat.S_ISCHR(mode) or (found and not stat.S_ISDIR(mode)):
                 break
-            found.append(folder / part)
-            if not stat.S_ISDIR(mode) or (len(stack) > 1 and _OPAQUE in os.listxattr(folder / part)):
+            found.append(entry)
+            if not stat.S_ISDIR(mode) or (len(stack) > 1 and _OPAQUE in os.listxattr(entry)):
                 break
         return found
 

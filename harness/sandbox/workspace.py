@@ -1,12 +1,15 @@
 """The folders that one episode may write, and what its commands run with."""
 
+import os
+import stat
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.sandbox.layers import Layers
-from harness.temporary import TemporaryFolder, unlock_tree
+from harness.temporary import TemporaryFolder
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,9 @@ class Workspace:
         self.root = root or self.folder / "workspace"
         self.scratch = self.folder / "tmp"
         self.files = Layers(self.root, lower)
-        self.filled_at_ns = 0
-        """No file whose status last changed before this has been touched since the task's files were copied in."""
+        self.stamps: dict[str, tuple[int, int, int] | None] = {}
+        """In a copy of a large workspace, each file's device, inode and change time, where they prove it untouched."""
+        self.on_close: Callable[[Workspace], None] | None = None
         self.relocated: dict[Path, bytes] = {}
         """Files that were rewritten to name this workspace's folders, which is no change of a model's."""
         self.root.mkdir(exist_ok=True)
@@ -58,11 +62,24 @@ class Workspace:
         return self.folder / "work"
 
     def unlock(self) -> None:
-        unlock_tree(self.folder)
+        """Undo any chmod by which a command shut the harness out. `chmod -R` would make every file look touched."""
+        pending = [str(self.folder)]
+        while pending:
+            path = pending.pop()
+            with suppress(OSError):
+                mode = os.lstat(path).st_mode
+                needed = 0o700 if stat.S_ISDIR(mode) else 0o600
+                if mode & needed != needed and not stat.S_ISLNK(mode):
+                    os.chmod(path, mode | needed)
+                if stat.S_ISDIR(mode):
+                    pending += [f"{path}/{name}" for name in os.listdir(path)]
 
     def renew_scratch(self) -> None:
         """Leave behind whatever earlier commands put in their home and temporary folder."""
         self.scratch = Path(tempfile.mkdtemp(prefix="tmp-", dir=self.folder))
 
     def close(self) -> None:
+        on_close, self.on_close = self.on_close, None
+        if on_close:
+            on_close(self)
         self._folder.close()

@@ -1,5 +1,6 @@
 """The file tools. They run outside the sandbox, so every path is resolved and must stay inside the workspace."""
 
+import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Set
@@ -52,7 +53,11 @@ class Files:
     def search(self, pattern: str, path: str = ".") -> Result:
         start = self._existing(path)
         found = files_that_may_match(pattern, self._layers.stack(start), self._skipped)
-        names = self._layers.files(start, self._skipped) if found is None else (str(Path(start, one)) for one in found)
+        names = (
+            self._layers.files(start, self._skipped)
+            if found is None
+            else (os.path.normpath(os.path.join(start, one)) for one in found)
+        )
         return Result(search_files(pattern, self._texts(names), self._limit))
 
     def write_file(self, path: str, content: str) -> Result:
@@ -137,10 +142,9 @@ class Files:
             if entry.name in LITTER or entry.is_dir(follow_symlinks=False):
                 continue
             try:
-                path = Path(entry.path)
-                info = path.lstat()
+                info = entry.stat(follow_symlinks=False)
                 by_content = stat.S_ISREG(info.st_mode) and info.st_mtime_ns >= since_ns and info.st_size < 100_000
-                state.append((name, info.st_mode, hash(path.read_bytes()) if by_content else info.st_mtime_ns))
+                state.append((name, info.st_mode, hash(Path(entry).read_bytes()) if by_content else info.st_mtime_ns))
             except OSError:
                 state.append(name)
         return hash(frozenset(state))

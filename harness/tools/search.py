@@ -15,9 +15,9 @@ SEARCH_SECONDS = 5
 RIPGREP_SECONDS = 60
 MAX_LINE_CHARS = 500
 # ripgrep reads these another way than Python does, and could miss a file: word edges, anchors and operations on sets.
-_READ_DIFFERENTLY = re.compile(r"\\[<>AZz]|&&|--|~~|\[[^\]]*\[|\{\s*,")
+_READ_DIFFERENTLY = re.compile(r"\\[<>AZz]|\[.*(&&|--|~~)|\[[^\]]*\[|\{\s*,", re.DOTALL)
 # These can see past the end of a line, so a match in a line need not be a match in the whole text.
-_LOOKS_PAST_LINE = re.compile(r"\\[AZzG]|\(\?<?[!=>]|[*+?}]\+|\(\?[a-z]*-")
+_LOOKS_PAST_LINE = re.compile(r"\\[AZzGK]|\(\?<?[!=>]|[*+?}]\+|\(\?[a-z]*[-r]")
 
 
 def files_that_may_match(pattern: str, folders: list[Path], skipped: Set[str]) -> set[str] | None:
@@ -67,12 +67,27 @@ def _matching_lines(expression: "regex.Pattern[str]", text: str, seconds: float)
     text = text.replace("\r\n", "\n").removesuffix("\n")
     deadline = time.monotonic() + seconds + len(text) / 1e6
 
-    def matches(part: str) -> bool:
-        return bool(expression.search(part, timeout=max(deadline - time.monotonic(), 0), concurrent=True))
+    def search(part: str, start: int = 0) -> "regex.Match[str] | None":
+        return expression.search(part, start, timeout=max(deadline - time.monotonic(), 0), concurrent=True)
 
-    if not text or not (_LOOKS_PAST_LINE.search(expression.pattern) or matches(text)):
+    if not text:
         return []
-    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if matches(line)]
+    # A search of the whole text skips the lines between matches.
+    skips = not _LOOKS_PAST_LINE.search(expression.pattern)
+    found, start, number = [], 0, 1
+    while start <= len(text):
+        if skips:
+            if not (match := search(text, start)):
+                break
+            skips = "\n" not in match[0]  # one that spans lines could scan the rest of the text from each line
+            number += text.count("\n", start, match.start())
+            start = text.rfind("\n", 0, match.start()) + 1
+        end = text.find("\n", start)
+        line = text[start:] if end < 0 else text[start:end]
+        if search(line):
+            found.append((number, line))
+        start, number = start + len(line) + 1, number + 1
+    return found
 
 
 def _compile(pattern: str) -> tuple["regex.Pattern[str]", str]:

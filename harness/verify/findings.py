@@ -67,8 +67,13 @@ def install_watcher(task: Task, workspace: Workspace, sandbox: Sandbox, *, probe
 def _untouched_helpers(task: Task, workspace: Workspace) -> list[str]:
     """The project's own plugins and test helpers count as tests, unless they were edited."""
     edited = changed_files(task, workspace).files
-    names = (name for name, _ in walk(task.workspace.folder, skipped=LITTER | INSTALLED))
-    return [name for name in names if _HELPER.search(name) and name not in edited]
+    helpers = _helpers_in if task.is_large else _helpers_in.__wrapped__  # only a large task's folder never changes
+    return [name for name in helpers(task.workspace.folder) if name not in edited]
+
+
+@cache
+def _helpers_in(folder: Path) -> list[str]:
+    return [name for name, _ in walk(folder, skipped=LITTER | INSTALLED) if _HELPER.search(name)]
 
 
 def watched(command: str, folder: str) -> str:

@@ -1,15 +1,13 @@
 """An episode's workspace: making it from a task, changing it, and finding what was changed."""
 
-import errno
 import os
-import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from harness.sandbox import Layers, Runtime, Sandbox, Workspace
 from harness.suite import LITTER, Environment, Fix, Task, content, files_in, walk
-from harness.text import excerpt
+from harness.verify.copies import copy_tree, fill, stamp
 
 
 def new_workspace(task: Task, sandbox: Sandbox) -> Workspace:
@@ -21,9 +19,7 @@ def new_workspace(task: Task, sandbox: Sandbox) -> Workspace:
         if not task.is_large:
             apply_fix(Fix(files_in(task.workspace.folder)), workspace)
         elif not lower:
-            _copy_tree(task.workspace.folder, workspace.root)
-            (workspace.folder / "filled").touch()
-            workspace.filled_at_ns = (workspace.folder / "filled").stat().st_ctime_ns
+            fill(workspace, task.workspace.folder, sandbox)
         if task.environment and task.environment.built_in:
             _relocate(task.environment, workspace)
         on_failure.pop_all()
@@ -45,17 +41,10 @@ def _runtime(task: Task) -> Runtime:
     )
 
 
-def _copy_tree(source: Path, target: Path) -> None:
-    # Not `cp -a`, which would keep the cache's hard links, so that editing one file changed its twins.
-    done = subprocess.run(["cp", "-RPp", f"{source}/.", target], capture_output=True)
-    if done.returncode:
-        raise OSError(errno.EIO, excerpt(done.stderr.decode(errors="replace")), str(source))
-
-
 def _relocate(built: Environment, workspace: Workspace) -> None:
     """With no fixed paths, each episode gets a copy of the environment that names the episode's own folders."""
     assert built.prefix
-    _copy_tree(built.prefix, workspace.folder / "env")
+    copy_tree(built.prefix, workspace.folder / "env")
     workspace.runtime = replace(workspace.runtime, prefix=workspace.folder / "env")
     old, new = os.fsencode(str(built.built_in)), os.fsencode(workspace.folder)
     for path in (workspace.folder / name for name in built.relocated):
@@ -99,11 +88,15 @@ def _touched_in_overlay(task: Task, workspace: Workspace) -> set[str]:
 
 
 def _touched(task: Task, workspace: Workspace) -> set[str]:
-    before = {name for name, entry in walk(task.workspace.folder) if entry.name not in LITTER}
-    after = {name: entry for name, entry in walk(workspace.root) if entry.name not in LITTER}
-    since = workspace.filled_at_ns
-    written = {name for name, entry in after.items() if entry.stat(follow_symlinks=False).st_ctime_ns >= since}
-    return written | (before ^ after.keys())
+    stamps = workspace.stamps or dict.fromkeys(task.workspace)
+    now = {name: entry for name, entry in walk(workspace.root) if entry.name not in LITTER}
+    gone = {name for name in stamps.keys() - now.keys() if LITTER.isdisjoint(name.split("/"))}
+    return gone | {
+        name
+        for name, entry in now.items()
+        if (name in stamps or not entry.is_dir(follow_symlinks=False))
+        and stamps.get(name) != stamp(entry.stat(follow_symlinks=False))
+    }
 
 
 def _is_same(old: Path | None, new: Path) -> bool:
