@@ -165,6 +165,8 @@ class Episode(BaseModel):
     """Unknown only in an import."""
     model_seconds: Amount | None = None
     tool_seconds: Amount | None = None
+    contention_seconds: Amount | None = None
+    """The part of tool_seconds in which commands waited for a core that other work was using."""
     retry_seconds: Amount = 0
     cost_usd: Amount | None = None
     files_changed: int | None = None

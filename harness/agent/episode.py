@@ -108,6 +108,7 @@ def _record(
         wait_seconds=trajectory.model_seconds + trajectory.tool_seconds,
         model_seconds=trajectory.model_seconds,
         tool_seconds=trajectory.tool_seconds,
+        contention_seconds=trajectory.contention_seconds,
         retry_seconds=sum(attempt.seconds for attempt in trajectory.failed_attempts),
         failed_attempts=trajectory.failed_attempts,
         turns=trajectory.turns,

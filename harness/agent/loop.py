@@ -31,6 +31,7 @@ class Trajectory:
     failed_attempts: list[FailedAttempt] = field(default_factory=list)
     model_seconds: float = 0
     tool_seconds: float = 0
+    contention_seconds: float | None = 0
     simulated: bool = False
     is_routed: bool = False
     stayed_empty: bool = False
@@ -174,3 +175,5 @@ class Agent:
         self._turns[-1].calls.append(call)
         self._message.calls.append(Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text))
         self._trajectory.tool_seconds += seconds
+        so_far, more = self._trajectory.contention_seconds, result.contention_seconds
+        self._trajectory.contention_seconds = None if so_far is None or more is None else so_far + more

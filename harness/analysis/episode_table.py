@@ -17,6 +17,8 @@ from harness.analysis.timing_error import Lag
 from harness.config import Config
 from harness.records import Charge, Episode, Outcome, RunInfo, TaskInfo, Turn
 
+WAIT_PARTS = ("model_seconds", "tool_seconds", "contention_seconds")
+
 
 class Row(NamedTuple):
     config: str
@@ -35,6 +37,9 @@ class Row(NamedTuple):
     failed_attempts: int
     is_suspect: bool = False
     end_reason: str | None = None
+    model_seconds: float | None = None
+    tool_seconds: float | None = None
+    contention_seconds: float | None = None
     turns: int = 0
     calls: int = 0
     faulty_calls: int = 0
@@ -108,7 +113,9 @@ def tabulate(
     del rows
     # A column at a time: the whole table as Python objects would double the memory.
     table = pd.DataFrame({name: pd.Series(list(map(itemgetter(at), ordered))) for at, name in enumerate(Row._fields)})
-    table = table.astype(dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds"), float))
+    table = table.astype(
+        dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds", *WAIT_PARTS), float)
+    )
     basis: Basis = "imported" if info.imported_from else "measured"
     whole = EpisodeTable(table, config, names, info.planned_episodes(config.run.trials), spent, latest, info, basis)
     return whole.without(info.dropped) if info.dropped else whole
@@ -132,6 +139,9 @@ def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
         failed_attempts=len(episode.failed_attempts),
         is_suspect=bool(episode.suspicions) and episode.outcome is Outcome.SOLVED,
         end_reason=episode.end_reason,
+        model_seconds=episode.model_seconds,
+        tool_seconds=episode.tool_seconds,
+        contention_seconds=episode.contention_seconds,
     )
 
 

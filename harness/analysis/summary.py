@@ -61,6 +61,11 @@ class ConfigSummary(BaseModel):
     wait_minutes: float | None = None
     wait_share_of_hand: float | None = None
     retry_minutes: float | None = None
+    model_seconds: float | None = None
+    """For one task, as measured: wait_scale does not apply to this or the next two."""
+    tool_seconds: float | None = None
+    contention_seconds: float | None = None
+    """The part of tool_seconds in which commands waited for a core that other work was using."""
     solved_rate: float | None = None
     silent_rate: float | None = None
     admitted_rate: float | None = None

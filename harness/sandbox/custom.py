@@ -24,6 +24,7 @@ class CustomSandbox(Sandbox):
     name = "command"
     can_build = False  # it shows nothing but the workspace, and may have no network
     shows_scratch = False
+    runs_as_child = False  # a daemon may start the command
 
     def __init__(self, visibility: Visibility, command: str) -> None:
         super().__init__(visibility)

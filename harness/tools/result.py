@@ -12,6 +12,8 @@ class Result:
     fault: Fault | None = None
     flags: list[str] = field(default_factory=list)
     seconds: float | None = None
+    contention_seconds: float | None = 0
+    """Measured only for commands."""
     ends: EndReason | None = None
     words: str = ""
     """For the agent loop: the summary given to finish, or the task given to delegate."""

@@ -110,4 +110,4 @@ class Toolbox:
             status = f"Timed out after {timeout:.3g} seconds, and was stopped."
         else:
             status = "Stopped: it printed too much." if done.flooded else f"Exit code {done.exit_code}."
-        return Result(f"{status}\n{done.output}", seconds=done.seconds)
+        return Result(f"{status}\n{done.output}", seconds=done.seconds, contention_seconds=done.contention_seconds)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harness.analysis.episode_table import EpisodeTable
+from harness.analysis.episode_table import WAIT_PARTS, EpisodeTable
 from harness.analysis.statistics import Mean, percentiles
 from harness.analysis.summary import ConfigSummary, Interval, Minutes
 from harness.analysis.timing_error import MIN_STREAM_SECONDS
@@ -46,6 +46,7 @@ def config_metrics(
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),
         spent_usd=episodes.spent_usd.get(name),
         **fields,
+        **_wait_parts(scored),
         **_turn_fields(scored[scored.turns > 0]),
     )
 
@@ -86,6 +87,12 @@ def minutes_fields(name: str, minutes: TaskMinutes) -> dict[str, Any]:
             monthly = _not_below_zero(Mean.of(minutes.cost_usd[:, column]).interval).times(monthly_tasks)
             fields["usd_per_month"], fields["usd_per_month_interval"] = monthly.value, monthly
     return fields
+
+
+def _wait_parts(rows: pd.DataFrame) -> dict[str, Any]:
+    """Each task counts once, as in the wait. A part that any episode lacks is unknown."""
+    known = [part for part in WAIT_PARTS if len(rows) and rows[part].notna().all()]
+    return {part: float(rows[part].groupby(rows.task).mean().mean()) for part in known}
 
 
 def _not_below_zero(interval: Interval) -> Interval:

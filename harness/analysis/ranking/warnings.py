@@ -15,6 +15,9 @@ from harness.formatting import count, listed
 from harness.records import EndReason
 
 MAX_SHARE_AT_LIMITS = 0.05
+MAX_CONTENTION_SECONDS = 1
+MAX_CONTENTION_SHARE = 0.05
+"""Of the wait. A warning needs both to be passed."""
 LIMITS = {
     EndReason.TURN_LIMIT: ("the turn limit", "raise `max_turns`"),
     EndReason.TIME_LIMIT: ("a time limit", "raise `max_episode_seconds` or `max_turn_seconds`"),
@@ -69,6 +72,7 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
             )
         yield from _about_limits(config, at_limits[at_limits.config == config.name], summary.basis == "imported")
         yield from _about_serving(config, episodes.config.configs.get(config.name))
+        yield from _about_contention(config, episodes.config.run.concurrency)
         rows = with_turns[with_turns.config == config.name]
         in_flight = min(episodes.config.run.concurrency, len(episodes.rows))
         if lag := lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight):
@@ -122,6 +126,20 @@ def _about_limits(config: ConfigSummary, stopped: pd.DataFrame, is_imported: boo
         "Limits",
         f"{config.name}: {len(stopped)} of {count(scored, 'episode')} ended at a limit, so its figures may say more "
         f"of the limit than of the model: {listed(causes)}.",
+    )
+
+
+def _about_contention(config: ConfigSummary, concurrency: int) -> Iterator[Notice]:
+    lost, tools = config.contention_seconds or 0, config.tool_seconds or 0
+    wait = (config.model_seconds or 0) + tools
+    if not tools or lost <= max(MAX_CONTENTION_SECONDS, MAX_CONTENTION_SHARE * wait):
+        return
+    fewer = "lower `concurrency`, or " if concurrency > 1 else ""
+    yield Notice(
+        "Busy machine",
+        f"{config.name}: its commands waited for a core, which added about {lost:.1f} s to {tools - lost:.1f} s of "
+        f"tool time a task, and is {lost / wait:.0%} of its wait. For true waits, {fewer}use a machine that is less "
+        "busy, and run again with a new --out.",
     )
 
 

@@ -18,7 +18,8 @@ def retimed(
         wait = episode.wait_seconds
         for before, after in zip(episode.turns, turns, strict=True):
             wait = max(wait + after.seconds - before.seconds, 0)
-        yield episode.model_copy(update={"turns": turns, "wait_seconds": wait})
+        model = episode.model_seconds and max(episode.model_seconds + wait - episode.wait_seconds, 0)
+        yield episode.model_copy(update={"turns": turns, "wait_seconds": wait, "model_seconds": model})
 
 
 def _retimed_turn(turn: Turn, change: Retiming, usual_rate: float) -> Turn:

@@ -32,6 +32,7 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
         advice_tables=shown([decision.break_evens(summary), decision.sensitivity(summary), decision.monthly(summary)]),
         routing=decision.routing(summary).without_unknown_columns(),
         formulas=page_formulas(),
+        waits=results.waits(summary).without_unknown_columns(),
         endpoints=results.endpoints(summary).without_unknown_columns(),
         reliability=decision.reliability(summary).without_unknown_columns(),
         provenance=provenance(summary, episodes) if episodes else [],

@@ -64,6 +64,23 @@ def endpoints(summary: Summary) -> Table:
     return Table("How the endpoints did", header, rows)
 
 
+def waits(summary: Summary) -> Table:
+    header = ["Configuration", "Model, s", "Tools, s", "Tools' share", "Of tools, waiting for a core, s"]
+    rows = [
+        [
+            config.label,
+            number(config.model_seconds, ",.1f"),
+            number(config.tool_seconds, ",.1f"),
+            percent(config.tool_seconds / wait),
+            number(config.contention_seconds, ",.1f"),
+        ]
+        for config in summary.configs
+        if config.model_seconds is not None and config.tool_seconds is not None
+        if (wait := config.model_seconds + config.tool_seconds)
+    ]
+    return Table("One task's wait, unscaled; a faster endpoint shortens only the model's part", header, rows)
+
+
 def comparisons(summary: Summary) -> Table:
     header = ["Pair", "Tasks", "Minutes", "95% interval", "Waiting", "Mistakes", "Money", "Verdict"]
     with_money = summary.counts_money or any(pair.money_minutes for pair in summary.comparisons)

@@ -14,6 +14,7 @@ def sections(summary: Summary) -> list[Table]:
             decision.break_evens(summary),
             decision.sensitivity(summary),
             decision.monthly(summary),
+            results.waits(summary),
             results.endpoints(summary),
             decision.reliability(summary),
             decision.routing(summary),
