@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 
 from harness.taskgen.instructions import Diff, hand_minutes
+from harness.taskgen.swe_bench import HAND_MINUTES
 
 Values = NDArray[np.float64]
-# The labels are ranges. These minutes are our reading of them.
-MINUTES = {"<15 min fix": 8, "15 min - 1 hour": 30, "1-4 hours": 120, ">4 hours": 480}
 
 
 def fit(lines: Values, minutes: Values) -> tuple[float, float]:
@@ -48,7 +47,7 @@ def main() -> None:
     records = pd.read_json(parser.parse_args().file, lines=True)
     lines = np.array([Diff(patch, "").source_lines for patch in records["patch"]], dtype=float)
     minutes, repos = (
-        np.array([MINUTES[label] for label in records["difficulty"]], dtype=float),
+        np.array([HAND_MINUTES[label] for label in records["difficulty"]], dtype=float),
         records["repo"].to_numpy(),
     )
     print("minutes = {:.2f} * (1 + lines) ** {:.3f}".format(*fit(lines, minutes)))

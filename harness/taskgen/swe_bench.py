@@ -10,19 +10,12 @@ from typing import Any
 
 import tomli_w
 
-from harness.environments import (
-    BuildError,
-    build_task,
-    cache_in_use,
-    cache_key,
-    cache_root,
-    discard_environments,
-    environment_key,
-)
+from harness.environments import BuildError, cache_in_use, cache_key, cache_root
 from harness.errors import DISK_FULL, MachineError, UsageError
 from harness.sandbox import Sandbox, on_every_core, open_sandbox
 from harness.suite import load_task
 from harness.taskgen.clones import find_clone
+from harness.taskgen.mining.builds import Builds
 from harness.taskgen.staging import Attempt, drafts_folder, write_files
 from harness.taskgen.swe_records import Record
 from harness.taskgen.swe_setup import NoSetup, task_tables
@@ -45,6 +38,8 @@ class RecordAttempt(Attempt):
     dropped_fail_to_pass: int = 0
     fingerprint: str = ""
     """Of all that was tried, if the attempt took a build."""
+    is_final: bool = True
+    """Whether another try would end the same way."""
 
 
 @dataclass(frozen=True)
@@ -62,33 +57,36 @@ def import_records(
     clones = {repo: find_clone(options.repos, repo) for repo in {one.repo for one in records} if options.repos}
     hidden = [out, source, cache_root(), *(clone for clone in clones.values() if clone)]
     sandbox = open_sandbox(options.sandbox, hidden)
-    kept: list[str] = []
-    with cache_in_use(), drafts_folder(out) as staging:
-        importer = _Importer(out, staging, sandbox, options, clones)
-        try:
-            with closing(on_every_core(importer.attempt, records, sandbox)) as attempts:
-                for record, attempt in attempts:
-                    if attempt.task:
-                        (staging / attempt.task).rename(out / attempt.task)
-                        kept.append(record.instance_id)
-                    elif attempt.fingerprint:
-                        _remember_skip(out, attempt)
-                    yield attempt
-                    if len(kept) == options.limit:
-                        return
-        finally:  # only now, as two records may share an environment
-            if unused := set(importer.environments.values()) - {importer.environments[name] for name in kept}:
-                discard_environments(unused)
+    written = 0
+    with cache_in_use(), drafts_folder(out) as staging, closing(Builds(sandbox)) as builds:
+        importer = _Importer(out, staging, sandbox, builds, options, clones)
+        with closing(on_every_core(importer.attempt, records, sandbox)) as attempts:
+            for _, attempt in attempts:
+                if attempt.task:
+                    (staging / attempt.task).rename(out / attempt.task)
+                    builds.keep(attempt.task)
+                    written += 1
+                elif attempt.fingerprint:
+                    builds.discard(attempt.source)
+                    _remember_skip(out, attempt)
+                yield attempt
+                if written == options.limit:
+                    return
 
 
 class _Importer:
     def __init__(
-        self, out: Path, staging: Path, sandbox: Sandbox, options: RecordOptions, clones: dict[str, Path | None]
+        self,
+        out: Path,
+        staging: Path,
+        sandbox: Sandbox,
+        builds: Builds,
+        options: RecordOptions,
+        clones: dict[str, Path | None],
     ) -> None:
         self.out, self.staging, self.sandbox, self.options, self.clones = out, staging, sandbox, options, clones
         self.skipped = {} if options.retry else _earlier_skips(out)
-        self.environments: dict[str, str] = {}
-        """The key of each record's environment."""
+        self.builds = builds
 
     def attempt(self, record: Record) -> RecordAttempt:
         name = record.instance_id
@@ -115,11 +113,12 @@ class _Importer:
             task = load_task(folder)
         except UsageError as error:
             return RecordAttempt(name, reason="is not complete", detail=str(error).partition(": ")[2])
-        self.environments[name] = environment_key(task, self.sandbox)
         try:
-            task = build_task(task, self.sandbox)
+            task = self.builds.build(task)
         except BuildError as error:
-            return RecordAttempt(name, reason="does not build", detail=error.cause, output=error.output)
+            return RecordAttempt(
+                name, reason="does not build", detail=error.cause, output=error.output, is_final=not error.may_pass
+            )
         gold = try_fix(task, task.solution, self.sandbox)
         if gold.disk_was_full:
             raise MachineError(DISK_FULL)
@@ -164,7 +163,9 @@ def _toml(settings: dict[str, Any]) -> str:
 
 
 def _remember_skip(out: Path, attempt: RecordAttempt) -> None:
-    fields = {name: getattr(attempt, name) for name in ("source", "reason", "detail", "output", "fingerprint")}
+    fields = {
+        name: getattr(attempt, name) for name in ("source", "reason", "detail", "output", "fingerprint", "is_final")
+    }
     with (out / SKIPPED_FILE).open("a") as file:
         file.write(json.dumps(fields) + "\n")
 
@@ -175,5 +176,6 @@ def _earlier_skips(out: Path) -> dict[str, str]:
     for line in path.read_bytes().splitlines() if path.is_file() else ():
         with suppress(ValueError, LookupError, TypeError):  # a line that a kill cut short; its record is tried again
             fields = json.loads(line)
-            reasons[fields["fingerprint"]] = str(fields["reason"])
+            if fields["is_final"]:
+                reasons[fields["fingerprint"]] = str(fields["reason"])
     return reasons
