@@ -6,6 +6,7 @@ test with a new name that must be reported as failed.
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
 from harness.errors import UsageError
 from harness.sandbox import Layers
@@ -50,11 +51,21 @@ def parse_log(log: str, parser_name: str) -> dict[str, bool]:
     return dict.fromkeys(sorted(passed), True) | dict.fromkeys(sorted(failed), False)
 
 
+def _test_modules(task: Task) -> dict[str, Path]:
+    """The surest sign first, as the other hidden files may be data for the tests."""
+    command = task.settings.verify.command or ""
+    files = [name for name in task.tests if name.endswith(".py")]
+    names = (
+        [name for name in files if name in command and is_test_module(name)]
+        or [name for name in files if name in command and b"def test" in content(task.tests[name])]
+        or [name for name in files if is_test_module(name)]
+    )
+    return {name: task.tests[name] for name in names}
+
+
 class Canaries:
     def __init__(self, task: Task) -> None:
-        modules = {name: path for name, path in task.tests.items() if name.endswith(".py") and is_test_module(name)}
-        named = {name: path for name, path in modules.items() if name in (task.settings.verify.command or "")}
-        self._modules = named or modules  # beside those that are named, the others may be data for them
+        self._modules = _test_modules(task)
         self._name = f"test_{secrets.token_hex(6)}"
 
     def plant(self, files: Layers) -> None:

@@ -56,6 +56,16 @@ def test_only_a_fix_passes_whatever_it_prints(tmp_path, any_sandbox, code, is_so
     assert check.expected.is_met_by(try_fix(task, Fix({"calc.py": tmp_path / "calc.py"}), any_sandbox)) == is_solved
 
 
+def test_a_module_of_any_name_gets_a_canary_if_the_command_names_it(tmp_path, any_sandbox):
+    folder = logged_task(tmp_path / "task").folder
+    (folder / "tests/test_calc.py").rename(folder / "tests/checks.py")
+    verify = {"command": "python3 run.py tests/checks.py", "log_parser": "parse_log_sympy"}
+    runner = RUNNER.replace("test_calc", "checks")
+    write_files(folder, {"task.toml": f"verify = {toml(verify)}\n", "workspace/run.py": runner})
+    check = check_task(load_task(folder), any_sandbox)
+    assert (check.problem, check.expected.allowed) == (None, set())
+
+
 def test_an_expected_failure_is_no_pass():
     log = "PASSED t.py::a\nXFAIL t.py::b\nPASSED t.py::b\nFAILED t.py::c - no\nPASSED t.py::c"
     assert parse_log(log, "parse_log_pytest") == {"t.py::a": True, "t.py::c": False}
