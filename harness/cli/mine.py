@@ -1,5 +1,6 @@
 """The tasks mine command."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 from harness.cli.options import out_option
 from harness.cli.tasks import print_attempts, read_option, sandbox_option
+from harness.cli.writer import config_option, open_writer, write_instructions, writer_option
 
 
 @click.command()
@@ -29,14 +31,18 @@ from harness.cli.tasks import print_attempts, read_option, sandbox_option
     show_default=True,
     help="For one test run.",
 )
+@writer_option
+@config_option
 @sandbox_option
 @read_option
-def mine(repo: Path, out: Path, **options: Any) -> None:
+def mine(repo: Path, out: Path, writer: str | None, config: Path | None, **options: Any) -> None:
     """Turn a git history into tasks. The repository is only read."""
     from harness import taskgen
 
+    opened = open_writer(writer, config)
     click.echo(
         "Each commit that changes source and tests is built and tested. After Ctrl-C, the same command resumes.",
         err=True,
     )
-    print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out)
+    then = partial(write_instructions, opened, repo, out) if opened else None
+    print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out, then)

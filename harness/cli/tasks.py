@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -150,16 +150,18 @@ def _print_failure(name: str, problem: str) -> None:
         click.echo(one_line(line))
 
 
-def print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:
+def print_attempts(attempts: Iterable["Attempt"], out: Path, then: Callable[[], None] | None = None) -> None:
+    """`then` is called after the totals, and before the exit."""
     reasons: Counter[str] = Counter()
-    written = thin = 0
+    tags: Counter[str] = Counter()
+    written = 0
     for attempt in attempts:
         if attempt.task:
             written += 1
             line = f"wrote    {attempt.task}"
+            tags.update(attempt.tags)
             if attempt.detail:
-                thin += 1
-                line += f" (thin: {attempt.detail})"
+                line += f" ({attempt.detail})"
         else:
             reasons[attempt.reason] += 1
             line = f"skipped  {attempt.source}: {attempt.reason}"
@@ -170,6 +172,9 @@ def print_attempts(attempts: Iterable["Attempt"], out: Path) -> None:
     click.echo(one_line(f"Wrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
     for reason, number in reasons.most_common():
         click.echo(f"{number:>7,}  {reason}")
-    if thin:
-        click.echo(f"Tagged `thin`: {thin}. Improve their instruction.md, or leave them out with --not-tag thin.")
+    if then:
+        then()
+    else:
+        for tag, number in tags.items():
+            click.echo(f"Tagged `{tag}`: {number}. Edit their instruction.md, add --writer, or use --not-tag {tag}.")
     sys.exit(Exit.DONE if written or reasons["is already there"] else Exit.FAILED)

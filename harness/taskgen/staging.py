@@ -41,6 +41,8 @@ class Attempt:
     reason: str = ""
     """Why there is none, in words that are the same for every such case."""
     detail: str = ""
+    tags: tuple[str, ...] = ()
+    """Those that warn of an unfair instruction."""
 
 
 @contextmanager

@@ -9,6 +9,8 @@ import harness
 from harness.config import Selection
 from harness.suite import load_suite
 from tests.support.files import PERFECT, write_config, write_files
+from tests.support.server import refuses
+from tests.support.wire import turn
 
 OLD_TEST = "import shop\ndef test_old(): assert shop.total([]) == 0\ndef test_broken_all_along(): assert False\n"
 FIXED = "def total(prices):\n    return sum(prices)\n"
@@ -90,10 +92,10 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_solve(repo, m
     fix, drop = sorted(load_suite(["mined"], tmp_path), key=lambda task: task.settings.kind)
     assert fix.instruction == "Fix total, which counted the prices and should add them up"
     assert fix.expected == {"tests/test_old.py::test_old", "tests/test_sum.py::test_sum"}
-    parts = {"task.toml", "instruction.md", "expected.json", "solution.patch", "tests.patch"}
+    parts = {"task.toml", "commit-message.md", "instruction.md", "expected.json", "solution.patch", "tests.patch"}
     assert {path.name for path in fix.folder.iterdir()} == parts
     assert fix.settings.source.repo == "../../repo"
-    assert (fix.settings.tags, fix.settings.hand_minutes, drop.settings.tags) == (["mined"], 15, ["mined", "thin"])
+    assert (fix.settings.tags, fix.settings.hand_minutes, drop.settings.tags) == (["mined"], 13, ["mined", "thin"])
     assert "thin: the tests use with_vat" in output
     left = {path.name for path in (tmp_path / "mined").iterdir()}
     assert left == {fix.name, drop.name, "conftest.py", ".skipped.jsonl"}
@@ -107,6 +109,18 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_solve(repo, m
     again = mine(repo)
     assert "2  is already there" in again
     assert "Reword: no test fails before it and passes after (remembered in .skipped.jsonl)" in again
+
+
+def test_a_writer_is_asked_only_about_the_tasks_that_are_kept_even_those_that_are_copies(repo, mine, tmp_path, serve):
+    repo.commit("Reword", {"src/shop/__init__.py": FIXED + "\n", "tests/test_new.py": "def test_nothing(): assert 1"})
+    issue = "The total of 2 and 3 is 2, and should be 5."
+    server = serve(refuses(500), turn(text=issue))
+    pen = {"api": "openai-chat", "model": "m", "base_url": server.url, "max_retries": 0}
+    options = ["--python", sys.executable, "--writer", "pen", "--config", write_config(tmp_path, {"pen": pen})]
+    assert "Wrote 1 task" in mine(repo, *options, exit_code=3)
+    assert "pen wrote 1 instruction" in mine(repo, *options)
+    [task] = load_suite(["mined"], tmp_path)
+    assert (task.instruction, task.settings.tags, len(server.requests)) == (issue, ["mined", "model-written"], 2)
 
 
 def test_the_projects_pytest_settings_apply_and_a_model_cannot_change_them(repo, mine, cli, tmp_path):

@@ -11,10 +11,11 @@ from harness.environments import BuildError
 from harness.errors import UsageError
 from harness.sandbox import Sandbox
 from harness.suite import is_test_module, load_task
+from harness.taskgen.instructions import clean_message, read_diff, review, save_message
 from harness.taskgen.mining import drafts
 from harness.taskgen.mining.builds import Builds
 from harness.taskgen.mining.changes import Change
-from harness.taskgen.mining.labels import describe
+from harness.taskgen.mining.labels import NOTE, guess_labels
 from harness.taskgen.mining.measure import NO_TEST_PASSES, Measured, measure
 from harness.taskgen.mining.node_recipes import node_recipes
 from harness.taskgen.mining.node_runners import SCRIPT
@@ -60,14 +61,15 @@ class Miner:
         for table, key in ((verify, "python"), (settings.get("source", {}), "repo")):
             if table.get(key):
                 table[key] = drafts.portable(table[key], place, change.repository.path)
-        description = describe(change)
-        notes = [f"Mined from commit {change.commit.id}.", *description.notes]
+        notes = [f"Mined from commit {change.commit.id}.", NOTE]
         if failures:
             notes.append(f"This set-up is a fallback. With the first choice, {failures[0].reason}.")
-        drafts.write_settings(folder, description.labels | settings, notes)
-        expected = json.dumps(sorted(measured.expected), indent=0)
-        write_files(folder, {"instruction.md": f"{description.instruction}\n", "expected.json": expected})
-        return Attempt(change.title, folder.name, detail=description.warning)
+        drafts.write_settings(folder, guess_labels(change) | settings, notes)
+        write_files(folder, {"expected.json": json.dumps(sorted(measured.expected), indent=0)})
+        message = clean_message(change.commit.message)
+        found = review(message, read_diff(change.repository, change.commit.id))
+        save_message(folder, message, found)
+        return Attempt(change.title, folder.name, detail=str(found), tags=tuple(found.findings))
 
     def _recipes(self, change: Change) -> list[Recipe]:
         plain = pytest_recipe(change)
