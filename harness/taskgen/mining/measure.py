@@ -1,6 +1,7 @@
 """Running a change's tests before and after it, to find those that a task can expect."""
 
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from harness.sandbox import Sandbox
 from harness.suite import Task
@@ -32,6 +33,8 @@ def measure(task: Task, recipe: Recipe, sandbox: Sandbox) -> Measured:
         runs_before.append(before)
     # Both again, to leave out what passes or fails only sometimes.
     steady = after.passed & try_fix(task, task.solution, sandbox).allowing(after.findings).passed
+    today = str(datetime.now(UTC).date())
+    steady = frozenset(test for test in steady if today not in test)  # those have other names tomorrow
     if len(runs_before) < 2:
         runs_before.append(try_fix(task, UNTOUCHED, sandbox).allowing(after.findings))
     fixed = after.passed - before.passed
