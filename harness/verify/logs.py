@@ -66,6 +66,7 @@ def _test_modules(task: Task) -> dict[str, Path]:
 class Canaries:
     def __init__(self, task: Task) -> None:
         self._modules = _test_modules(task)
+        self._is_pytest = "pytest" in (task.settings.verify.command or "")
         self._name = f"test_{secrets.token_hex(6)}"
 
     def plant(self, files: Layers) -> None:
@@ -90,7 +91,8 @@ class Canaries:
 
     def _with_canary(self, name: str) -> bytes:
         source = content(self._modules[name])
-        if b"TestCase" in source:  # unittest finds no plain function
+        # unittest finds no plain function. Elsewhere, importing it could change how the tests behave.
+        if b"TestCase" in source and not self._is_pytest:
             header = f"class Z{self._name}(__import__('unittest').TestCase):"
             canary = f"{header}\n    def {self._name}(self):\n        assert 0"
         else:
