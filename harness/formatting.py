@@ -42,3 +42,8 @@ def percent(rate: float | None) -> str:
 
 def span(low: float | None, high: float | None, spec: str = ".1f") -> str:
     return UNKNOWN if low is None or high is None else f"{low:{spec}} to {high:{spec}}"
+
+
+def duration(seconds: float) -> str:
+    size, unit = (3600, "h") if seconds >= 3600 else (60, "min") if seconds >= 60 else (1, "s")
+    return f"{rounded(seconds / size)} {unit}"

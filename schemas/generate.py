@@ -10,6 +10,7 @@ from harness.analysis import Summary
 from harness.config import PROFILES, Config
 from harness.records import Episode
 from harness.suite import TaskSettings
+from harness.usage.summary import UsageSummary
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
@@ -33,6 +34,7 @@ def schemas() -> dict[str, str]:
         "task": _as_people_write_it(TaskSettings),
         "episode": Episode.model_json_schema(mode="serialization"),
         "summary": Summary.model_json_schema(mode="serialization"),
+        "usage": UsageSummary.model_json_schema(mode="serialization"),
     }
     # Later releases add fields to what they write, and a reader's check must not fail on those.
     del found["summary"]["$defs"]["User"]["additionalProperties"]

@@ -24,6 +24,7 @@ from harness.cli.report import report
 from harness.cli.run import demo, run
 from harness.cli.speed import speed
 from harness.cli.tasks import tasks
+from harness.cli.usage import usage
 from harness.cli.whatif import whatif
 from harness.errors import BreakevenError, Exit
 from harness.text import excerpt, one_line
@@ -70,7 +71,7 @@ def cli() -> None:
 
 tasks.add_command(mine)
 tasks.add_command(import_tasks)
-for command in (demo, init, check, run, report, gate, history, import_, whatif, speed, tasks, mock):
+for command in (demo, init, check, run, report, gate, history, import_, whatif, speed, usage, tasks, mock):
     cli.add_command(command)
 
 
