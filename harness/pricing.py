@@ -1,7 +1,7 @@
 """What a request cost. A price that is not known is None, never 0."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -85,8 +85,11 @@ class PriceList:
             )
         except (LookupError, ValueError):
             return None
-        # The library prices a tier that it does not know as standard, and a model with no rates as free.
-        if context and all(variant.when != context for variant in price.model.price_variants or ()):
+        # The library prices a tier that it does not know for that day as standard, and a model with no rates as free.
+        if context and not any(
+            variant.when == context and (not variant.constraint or variant.constraint.active(at or datetime.now(UTC)))
+            for variant in price.model.price_variants or ()
+        ):
             return None
         if any(unit in other and getattr(price.model_price, rate) is None for unit, rate in _NEEDED_RATES.items()):
             return None

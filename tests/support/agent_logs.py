@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from harness.usage.discovery import read_logs
 from harness.usage.totals import summarise
 
-START = 1_790_000_000
+START = 1_798_000_000
 PRIVATE = "PRIVATE-words"
 OPUS = "claude-opus-5-5"
 

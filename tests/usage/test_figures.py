@@ -23,11 +23,17 @@ def test_pricing_in_batches_equals_pricing_each_request(provider, model, tier):
     assert bill.cost() == pytest.approx(expected, rel=1e-9)
 
 
+def test_a_tier_before_the_day_of_its_first_listed_price_is_not_priced_as_standard():
+    september = START - 90 * 86_400
+    assert list_price(Label("codex", "gpt-5.5", "standard"), "openai", Tokens(1000), september) == pytest.approx(0.005)
+    assert list_price(Label("codex", "gpt-5.5", "fast"), "openai", Tokens(1000), september) is None
+
+
 def test_a_cost_of_zero_for_an_unlisted_model_is_unknown_and_its_path_is_dropped(tmp_path):
     summary = usage_of(write(tmp_path / "a.jsonl", pi(0, "user"), pi_answers(0, 9, cost=0, model="/models/me/x.gguf")))
     assert (summary.rows[0].model, summary.rows[0].cost_usd, summary.total.cost_usd) == ("x.gguf", None, None)
     effect = project(summary.rows, 3, 2).total
-    assert (effect.hours_saved, effect.extra_usd, effect.break_even_hourly_rate_usd) == (6 / 3600, None, None)
+    assert (effect.hours_saved, effect.extra_usd, effect.break_even_hourly_rate_usd) == (pytest.approx(6 / 3600), None, None)
 
 
 def test_a_projection_speeds_up_only_generation_that_people_wait_for_on_a_standard_tier(tmp_path):

@@ -58,7 +58,7 @@ class CodexReader:
         source = meta.get("source")
         subagent = source.get("subagent") if isinstance(source, dict) else None
         spawn = subagent.get("thread_spawn", {}) if isinstance(subagent, dict) else {}
-        parent = meta.get("parent_thread_id") or spawn.get("parent_thread_id") or meta.get("forked_from_id")
+        parent = meta.get("parent_thread_id") or spawn.get("parent_thread_id") or meta.get("forked_from_id") or ""
         is_subagent = bool(subagent) or meta.get("thread_source") == "subagent"
         ledger, session = self._ledger, meta["id"]
         if is_subagent and parent:
@@ -66,7 +66,7 @@ class CodexReader:
         else:
             conversation = ledger.conversation(AGENT, session)
             conversation.headless = source in ("exec", "mcp")
-        self._family = ledger.families[session] = ledger.families.get(parent, parent) if parent else session
+        self._family = ledger.families[session] = ledger.families.get(parent) or parent or session
         self._thread = Thread(ledger, AGENT, conversation, is_subagent)
         self._provider = "" if meta.get("model_provider") in _LOCAL_PROVIDERS else "openai"
 

@@ -94,6 +94,7 @@ async function drawInView() {
 }
 
 function drawCharts(targets = [...undrawn.keys()], width = null) {
+  if (!targets.length) return;
   if (!window.Plotly) document.head.append(Object.assign(el("script"), { text: byId("plotly").text })); // printing cannot wait
   for (const target of targets.filter((one) => undrawn.has(one) && one.offsetParent)) {
     const { traces, layout } = undrawn.get(target)();
