@@ -84,7 +84,10 @@ def pi(session: int) -> Iterator[Row]:
         given = {"role": "user", "content": TEXT} if step.is_first else {"role": "toolResult", "content": RESULT}
         yield stamped("message", step.at, id=step.id, parentId=None, message=given)
         answer = {
-            "role": "assistant", "content": TEXT * 2, "model": "made-up", "timestamp": step.at * 1000,
+            "role": "assistant",
+            "content": TEXT * 2,
+            "model": "made-up",
+            "timestamp": step.at * 1000,
             "usage": {"input": 900, "cacheRead": step.cached, "output": OUTPUT_TOKENS, "cost": {"total": 0.01}},
             "stopReason": "stop" if step.is_last else "toolUse",
         }
@@ -99,7 +102,10 @@ def opencode(session: int) -> Iterator[tuple[str, str, Row]]:
             yield "message", f"u{step.id}", {"role": "user", "time": {"created": at - 1}}
             yield "part", f"u{step.id}", {"type": "text", "text": TEXT}
         answer = {
-            "role": "assistant", "modelID": "made-up", "providerID": "made-up", "cost": 0.01,
+            "role": "assistant",
+            "modelID": "made-up",
+            "providerID": "made-up",
+            "cost": 0.01,
             "time": {"created": at, "completed": at + (5000 if step.is_last else 8000)},
             "tokens": {"input": 900, "output": OUTPUT_TOKENS, "cache": {"read": step.cached}},
             "finish": "stop" if step.is_last else "tool-calls",

@@ -11,6 +11,7 @@ import pytest
 from tests.support.files import ROOT
 
 OURS = {"harness", "tests", "benchmarks", "schemas"}
+STANDARD_LIBRARY = {*sys.stdlib_module_names, "compression"}  # new in Python 3.14
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 EXTRAS = PYPROJECT["project"]["optional-dependencies"]
 FOR_USERS = PYPROJECT["project"]["dependencies"] + EXTRAS["dask"] + EXTRAS["swebench"]
@@ -32,7 +33,7 @@ def imported_modules(folder):
                 modules.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.level == 0:
                 modules.add(node.module)
-    return {module.partition(".")[0] for module in modules} - OURS - sys.stdlib_module_names
+    return {module.partition(".")[0] for module in modules} - OURS - STANDARD_LIBRARY
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,11 @@ def test_a_cost_of_zero_for_an_unlisted_model_is_unknown_and_its_path_is_dropped
     summary = usage_of(write(tmp_path / "a.jsonl", pi(0, "user"), pi_answers(0, 9, cost=0, model="/models/me/x.gguf")))
     assert (summary.rows[0].model, summary.rows[0].cost_usd, summary.total.cost_usd) == ("x.gguf", None, None)
     effect = project(summary.rows, 3, 2).total
-    assert (effect.hours_saved, effect.extra_usd, effect.break_even_hourly_rate_usd) == (pytest.approx(6 / 3600), None, None)
+    assert (effect.hours_saved, effect.extra_usd, effect.break_even_hourly_rate_usd) == (
+        pytest.approx(6 / 3600),
+        None,
+        None,
+    )
 
 
 def test_a_projection_speeds_up_only_generation_that_people_wait_for_on_a_standard_tier(tmp_path):
