@@ -47,6 +47,8 @@ class EndReason(StrEnum):
     TIME_LIMIT = "time_limit"
     OUTPUT_LIMIT = "output_limit"
     CONTEXT_LIMIT = "context_limit"
+    CRASHED = "crashed"
+    """An outside agent exited with an error, or printed without end."""
     ENDPOINT_ERROR = "endpoint_error"
     HARNESS_ERROR = "harness_error"
     FAULT_LIMIT = "fault_limit"
@@ -72,6 +74,8 @@ class ToolCall(BaseModel):
     flags: list[str] = []
     """Signs of a mistake that only the hidden tests can confirm."""
     seconds: Amount = 0
+    judged: bool = True
+    """False for an outside agent's call that has no schema, such as a script. It is neither valid nor faulty."""
 
 
 class Usage(BaseModel):
@@ -145,6 +149,9 @@ class Turn(Request):
     provider: str | None = None
     request_id: str | None = None
     stop_reason: str | None = None
+    asked_tier: str | None = None
+    asked_effort: str | None = None
+    """Like asked_tier, what an outside agent put in its request."""
     deviations: list[str] = []
     """The server's odd framing. It never counts against the model."""
     calls: list[ToolCall] = []
@@ -175,12 +182,17 @@ class Episode(BaseModel):
     suspicions: list[str] = Field(default_factory=list)
     """Signs of cheating in work that passed its tests."""
     started_at: datetime | None = None
+    agent: str | None = None
+    """The outside agent, if one did any of the work."""
+    agent_version: str | None = None
     worker: str | None = None
     """The Dask worker that ran it."""
     transcript: str | None = None
     """Relative to the run directory."""
     failed_attempts: list[FailedAttempt] = Field(default_factory=list)
     turns: list[Turn] = Field(default_factory=list)
+    side_calls: list[Turn] = Field(default_factory=list)
+    """An outside agent's requests that are no step of the work, as for a title. They count in the cost."""
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -188,7 +200,7 @@ class Episode(BaseModel):
 
     @property
     def requests(self) -> list[Request]:
-        return [*self.turns, *self.failed_attempts]
+        return [*self.turns, *self.side_calls, *self.failed_attempts]
 
     @property
     def spent_usd(self) -> float | None:
@@ -200,7 +212,7 @@ class Episode(BaseModel):
 
     def add_up_cost(self) -> None:
         """A failed attempt with no count was not billed, but a turn with none was."""
-        is_known = self.turns and all(turn.cost_usd is not None for turn in self.turns)
+        is_known = self.turns and all(turn.cost_usd is not None for turn in (*self.turns, *self.side_calls))
         self.cost_usd = sum(request.cost_usd or 0 for request in self.requests) if is_known else None
 
 
@@ -223,6 +235,7 @@ class Exchange(BaseModel):
     arguments: str
     fault: Fault | None
     result: str
+    id: str | None = None
 
 
 class Message(BaseModel):
@@ -230,12 +243,16 @@ class Message(BaseModel):
     text: str = ""
     reasoning: str = ""
     calls: list[Exchange] = []
+    conversation: int = 0
+    """Counts from 0. A route's second model has its own, and so has an agent's sub-agent."""
 
 
 class Transcript(BaseModel):
     """An episode's long text. The nth assistant message belongs to the nth turn."""
 
     messages: list[Message] = []
+    tools: list[dict[str, Any]] = []
+    """Each tool that the model was offered: its name, description and parameters."""
     diff: str = ""
     failed_tests: list[str] = []
     test_output: str = ""

@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from harness.agent.loop import Trajectory
+from harness.agent.outside import Installation
 from harness.agent.router import Router
+from harness.agent.trajectory import Trajectory
 from harness.config import Config
 from harness.endpoints import Endpoint, EndpointError
 from harness.errors import BudgetSpent, MachineError
@@ -28,6 +29,8 @@ class Job:
     expected: Expected
     headers: Mapping[str, Mapping[str, str]]
     """For each endpoint."""
+    installations: Mapping[str, Installation]
+    """For each endpoint with an outside agent."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ async def run_episode(
         config,
         endpoints,
         job.headers,
+        job.installations,
         sandbox,
         lambda one: meter.charge(Charge.of(one, job.config, started_at)),
         meter.permit,
@@ -112,9 +116,12 @@ def _record(
         retry_seconds=sum(attempt.seconds for attempt in trajectory.failed_attempts),
         failed_attempts=trajectory.failed_attempts,
         turns=trajectory.turns,
+        side_calls=trajectory.side_calls,
+        agent=trajectory.agent,
+        agent_version=trajectory.agent_version,
     )
     episode.add_up_cost()
-    transcript = Transcript(messages=trajectory.messages)
+    transcript = Transcript(messages=trajectory.messages, tools=trajectory.tools)
     if verification:
         changed, tests = verification.changes, verification.tests
         episode.files_changed = len(changed.names)

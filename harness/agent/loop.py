@@ -2,43 +2,18 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from harness.agent import prompts
+from harness.agent.trajectory import FINAL_STOPS, MAX_KEPT_CHARS, Trajectory
 from harness.config import RunSettings
 from harness.endpoints import Call, Reply, Session, Stop
-from harness.records import EndReason, Exchange, FailedAttempt, Fault, Message, ToolCall, Turn
+from harness.records import EndReason, Exchange, Fault, Message, ToolCall, Turn
 from harness.text import clip, excerpt
 from harness.tools import Result, Toolbox, leaked_calls
 
 MAX_CUT_TURNS = 3
 MAX_CALLS_A_TURN = 200
-MAX_KEPT_CHARS = 500_000  # of a turn that ran away
-_FINAL_STOPS = {
-    Stop.REFUSAL: EndReason.REFUSED,
-    Stop.CONTEXT: EndReason.CONTEXT_LIMIT,
-    Stop.RUNAWAY: EndReason.OUTPUT_LIMIT,
-    Stop.DEADLINE: EndReason.TIME_LIMIT,
-}
-
-
-@dataclass
-class Trajectory:
-    """What has happened so far. It outlives an error in the loop."""
-
-    messages: list[Message] = field(default_factory=list)
-    turns: list[Turn] = field(default_factory=list)
-    failed_attempts: list[FailedAttempt] = field(default_factory=list)
-    model_seconds: float = 0
-    tool_seconds: float = 0
-    contention_seconds: float | None = 0
-    simulated: bool = False
-    is_routed: bool = False
-    stayed_empty: bool = False
-    """The last empty reply came from a model that had changed no file."""
-
-    def looks_done(self, reason: EndReason) -> bool:
-        return reason.looks_done and not (reason is EndReason.EMPTY_REPLY and self.stayed_empty)
 
 
 @dataclass
@@ -52,6 +27,7 @@ class Agent:
     _max_faults: int | None
     _delegate: Callable[[str, float], Awaitable[str]]
     _has_changed_files: Callable[[], bool]
+    _conversation: int
 
     def __post_init__(self) -> None:
         self.last_words = ""
@@ -65,11 +41,12 @@ class Agent:
 
     async def work(self, instruction: str) -> EndReason:
         self._say(instruction)
+        self._trajectory.left_no_work = False
         while not (limit := self._limit_reached()):
             reply = await self._session.complete(self._seconds_left)
             self._record_reply(reply)
-            if reply.stop in _FINAL_STOPS:
-                return _FINAL_STOPS[reply.stop]
+            if reply.stop in FINAL_STOPS:
+                return FINAL_STOPS[reply.stop]
             if reply.stop is Stop.PAUSED:
                 continue
             ending = await self._run_calls(reply.calls) if reply.calls else await self._answer_text(reply)
@@ -109,7 +86,7 @@ class Agent:
                 result.text = await self._delegate(result.words, self._seconds_left)
             elif result.ends:
                 self.last_words = result.words or self.last_words
-            self._record_call(call.name, call.arguments, result)
+            self._record_call(call.name, call.arguments, result, call.id)
             results.append(result)
         answers = [(call, result.text, bool(result.fault)) for call, result in zip(calls, results, strict=True)]
         self._session.conversation.add_results(answers)
@@ -141,7 +118,7 @@ class Agent:
         """After a change, silence looks like the end of the work. Before any, it claims nothing."""
         changed = await asyncio.to_thread(self._has_changed_files)
         if changed or self._was_told_to_go_on:
-            self._trajectory.stayed_empty = not changed
+            self._trajectory.left_no_work = not changed
             return EndReason.EMPTY_REPLY
         self._was_told_to_go_on = True
         self._say(prompts.GO_ON)
@@ -149,7 +126,7 @@ class Agent:
 
     def _say(self, text: str) -> None:
         self._session.conversation.add_user(text)
-        self._trajectory.messages.append(Message(role="user", text=text))
+        self._trajectory.messages.append(Message(role="user", text=text, conversation=self._conversation))
 
     def _record_reply(self, reply: Reply) -> None:
         trajectory, turn = self._trajectory, reply.turn
@@ -162,6 +139,7 @@ class Agent:
             turn.deviations.append("history_dropped")
         self.last_words = clip(reply.text, MAX_KEPT_CHARS)
         self._message = Message(role="assistant", text=self.last_words, reasoning=clip(reply.reasoning, MAX_KEPT_CHARS))
+        self._message.conversation = self._conversation
         self._turns.append(turn)
         trajectory.turns.append(turn)
         trajectory.messages.append(self._message)
@@ -169,11 +147,11 @@ class Agent:
         trajectory.simulated |= reply.simulated
         self._cut_turns = self._cut_turns + 1 if reply.stop is Stop.LENGTH else 0
 
-    def _record_call(self, name: str, arguments: str, result: Result) -> None:
+    def _record_call(self, name: str, arguments: str, result: Result, call_id: str | None = None) -> None:
         seconds, detail = result.seconds or 0, excerpt(result.text, 200) if result.fault else None
         call = ToolCall(name=name[:100], fault=result.fault, detail=detail, flags=result.flags, seconds=seconds)
         self._turns[-1].calls.append(call)
-        self._message.calls.append(Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text))
+        exchange = Exchange(name=name, arguments=arguments, fault=result.fault, result=result.text, id=call_id)
+        self._message.calls.append(exchange)
         self._trajectory.tool_seconds += seconds
-        so_far, more = self._trajectory.contention_seconds, result.contention_seconds
-        self._trajectory.contention_seconds = None if so_far is None or more is None else so_far + more
+        self._trajectory.add_contention(result.contention_seconds)

@@ -5,11 +5,14 @@ A router sees a task's labels and how the work is going. The hidden tests come o
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from functools import partial
 
 from harness.agent import prompts
-from harness.agent.loop import Agent, Trajectory
+from harness.agent.loop import Agent
+from harness.agent.outside import Installation, OutsideAgent
 from harness.agent.session import open_session, tools_of
+from harness.agent.trajectory import Trajectory
 from harness.config import Config, Route
 from harness.endpoints import Endpoint
 from harness.records import EndReason, Message, Request
@@ -26,6 +29,7 @@ class Router:
     endpoints: Mapping[str, Endpoint]
     headers: Mapping[str, Mapping[str, str]]
     """For each endpoint."""
+    installations: Mapping[str, Installation]
     sandbox: Sandbox
     on_request: Callable[[Request], None]
     permit: Callable[[str], Awaitable[None]]
@@ -85,13 +89,20 @@ class Router:
         def has_changed_files() -> bool:
             return _changes(task, workspace) != inherited
 
+        self.last_endpoint, headers, permit = endpoint, self.headers.get(name, {}), partial(self.permit, name)
+        if endpoint.config.has_outside_agent:
+            where = endpoint, self.installations[name], headers, self.sandbox, workspace
+            outside = OutsideAgent(*where, limits, self.trajectory, permit, on_request, has_changed_files, max_faults)
+            return await outside.work(instruction), ""
+
         tools, strict = tools_of(endpoint.config, *more), endpoint.config.strict_tools
         toolbox = Toolbox(tools, workspace, self.sandbox, limits, strict)
-        session, self.last_endpoint = open_session(endpoint, self.headers.get(name), *more), endpoint
-        session.on_request = on_request
-        session.before_request = lambda: self.permit(name)
-        self.trajectory.messages.append(Message(role="system", text=endpoint.config.system_prompt or prompts.SYSTEM))
-        agent = Agent(session, toolbox, limits, self.trajectory, max_faults, delegate, has_changed_files)
+        session = open_session(endpoint, headers, *more)
+        session.on_request, session.before_request = on_request, permit
+        conversation, system = self.trajectory.new_conversation(), endpoint.config.system_prompt or prompts.SYSTEM
+        self.trajectory.messages.append(Message(role="system", text=system, conversation=conversation))
+        self.trajectory.add_tools(map(asdict, tools.values()))
+        agent = Agent(session, toolbox, limits, self.trajectory, max_faults, delegate, has_changed_files, conversation)
         try:
             return await agent.work(instruction), agent.last_words
         finally:

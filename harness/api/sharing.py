@@ -23,7 +23,7 @@ class SharedRun(Run):
         for episode in super().lines():
             for attempt in episode.failed_attempts:
                 _strip_attempt(attempt)
-            for turn in episode.turns:
+            for turn in (*episode.turns, *episode.side_calls):
                 _strip_turn(turn)
                 for call in turn.calls:
                     call.name, call.detail = call.name if call.name in tools else "other", None
@@ -46,6 +46,7 @@ def _strip_attempt(attempt: FailedAttempt) -> None:
 
 def _strip_turn(turn: Turn) -> None:
     turn.model, turn.provider, turn.served_tier = _name(turn.model), _name(turn.provider), _name(turn.served_tier)
+    turn.asked_tier, turn.asked_effort = _name(turn.asked_tier), _name(turn.asked_effort)
     turn.request_id = turn.stop_reason = None
 
 

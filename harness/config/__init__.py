@@ -1,5 +1,6 @@
 """The settings in breakeven.toml."""
 
+from harness.config.agent import AgentCommand, Preset
 from harness.config.endpoint import Api, EndpointConfig, Prices, Route, same_tier
 from harness.config.gate import Gate, Metric, Thresholds
 from harness.config.mock import PROFILES, MockProfile
@@ -9,6 +10,7 @@ from harness.config.whatif import AssumedConfig, Retiming, Scenario
 
 __all__ = [
     "PROFILES",
+    "AgentCommand",
     "Api",
     "AssumedConfig",
     "Config",
@@ -16,6 +18,7 @@ __all__ = [
     "Gate",
     "Metric",
     "MockProfile",
+    "Preset",
     "Prices",
     "Retiming",
     "Route",

@@ -10,7 +10,7 @@ _PRICES = {"prices", "standard_prices", "price_provider"}
 _MOCK_PRICES = {"input_price", "output_price"}
 # These change whether an episode ends in an error, or how it is scored, but not what a finished one shows.
 _FREE_SETTINGS = {
-    *("same_model_as", "api_key_env", "headers_env", "concurrency", "requests_per_minute"),
+    *("same_model_as", "agent_path", "api_key_env", "headers_env", "concurrency", "requests_per_minute"),
     *("max_retries", "max_retry_wait_seconds", "connect_seconds", "stall_seconds"),
 }
 _EPISODE_LIMITS = ("max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")

@@ -2,19 +2,21 @@
 
 import os
 import re
-from typing import Literal, Self
+from typing import Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from harness.config.agent import AgentCommand, AgentName, Preset, load_preset
 from harness.config.mock import MockProfile
 from harness.config.parsing import Settings
-from harness.errors import UsageError
+from harness.errors import UsageError, suggest
 
 Api = Literal["anthropic", "openai-responses", "openai-chat"]
 
 _CREDENTIAL = re.compile(r"authorization|api[-_]?key|secret|password|cookie|(^|[-_])(key|token|auth)$", re.IGNORECASE)
 _OWN_FIELDS = ("messages", "input", "stream", "model")
+_OF_OUR_LOOP = {"system_prompt", "strict_tools", "apply_patch", "replay_reasoning", "prompt_caching", "transport"}
 # By host, subdomains included. The names are those that genai-prices uses.
 _PROVIDERS = {
     "api.openai.com": "openai",
@@ -58,6 +60,9 @@ class EndpointConfig(Settings):
     api_key_env: str | None = None
     mock: MockProfile | None = None
     route: Route | None = None
+    agent: AgentName | AgentCommand = "builtin"
+    agent_path: str | None = None
+    """A preset's program, where it is not the one on PATH."""
     same_model_as: str | None = None
 
     tier: str | None = None
@@ -93,6 +98,34 @@ class EndpointConfig(Settings):
                 f"`{key}` does not belong in a file. Put it in an environment variable, and name that in `api_key_env`."
             )
         return super().unknown_key(key)
+
+    @field_validator("agent", mode="before")
+    @classmethod
+    def _read_agent(cls, agent: Any) -> Any:
+        if isinstance(agent, dict):  # here, so that a mistake in it is not reported once for each member of the union
+            return AgentCommand(**agent)
+        if isinstance(agent, str) and (agent := agent.strip().lower()) not in get_args(AgentName):
+            raise ValueError(f"it should be a preset, or a table with `command`. {suggest(agent, get_args(AgentName))}")
+        return agent
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_api(cls, table: Any) -> Any:
+        """A preset's first API will do where it has no other, and for the mock."""
+        name = str(table.get("agent")).strip().lower() if isinstance(table, dict) else ""
+        if name in get_args(AgentName)[1:] and (len(load_preset(name).apis) == 1 or "mock" in table):
+            return {"api": load_preset(name).apis[0], **table}
+        return table
+
+    @model_validator(mode="after")
+    def _check_agent(self) -> Self:
+        if self.agent_path and not self.preset:
+            raise ValueError("`agent_path` is the program of a preset. Set `agent` to one, or remove it.")
+        if self.preset and self.api not in self.preset.apis:
+            raise ValueError(f"{self.agent} does not speak `{self.api}`. Set `api` to {' or '.join(self.preset.apis)}.")
+        if self.has_outside_agent and (own := list(self.model_dump(exclude_defaults=True, include=_OF_OUR_LOOP))):
+            raise ValueError(f"`{own[0]}` is a setting of the builtin agent, and cannot go with `agent`. Remove it.")
+        return self
 
     @field_validator("base_url")
     @classmethod
@@ -147,6 +180,18 @@ class EndpointConfig(Settings):
             if name in _OWN_FIELDS:
                 raise ValueError(f"`extra_body` and `omit` cannot change `{name}`, which the harness sets.")
         return self
+
+    @property
+    def has_outside_agent(self) -> bool:
+        return self.agent != "builtin"
+
+    @property
+    def agent_name(self) -> str:
+        return self.agent if isinstance(self.agent, str) else "command"
+
+    @property
+    def preset(self) -> Preset | None:
+        return load_preset(self.agent) if isinstance(self.agent, str) and self.has_outside_agent else None
 
     @property
     def vendor_url(self) -> str:

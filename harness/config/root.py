@@ -106,6 +106,9 @@ class Config(Settings):
                 raise ValueError(
                     f"in `configs.{name}`: `{unknown[0]}` is no configuration with a model of its own. {hint}"
                 )
+            is_delegation = config.route and config.route.by == "delegation"
+            if is_delegation and any(self.configs[part].has_outside_agent for part in parts):
+                raise ValueError(f"in `configs.{name}`: delegation needs the builtin agent. Use label or escalation.")
         return self
 
     @property

@@ -1,8 +1,11 @@
 """A configuration's endpoint, and one episode's conversation with it, with retries."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any
 
 import tenacity
 
@@ -12,12 +15,14 @@ from harness.endpoints.protocols.anthropic import MessagesConversation
 from harness.endpoints.protocols.conversation import Conversation
 from harness.endpoints.protocols.openai_chat import ChatConversation
 from harness.endpoints.protocols.openai_responses import ResponsesConversation
+from harness.endpoints.protocols.parser import Parser
 from harness.endpoints.rate_limit import RateLimiter
 from harness.endpoints.recording import Attempt, Recorder
 from harness.endpoints.reply import Json, Reply, Stop
 from harness.endpoints.timing.loop_monitor import LoopMonitor
 from harness.endpoints.timing.receive import StampedStream, receive
 from harness.endpoints.transport.http import HttpTransport
+from harness.endpoints.transport.upstream import Upstream
 from harness.endpoints.transport.websocket import SocketTransport
 from harness.records import FailedAttempt, Request, Usage
 
@@ -38,6 +43,7 @@ class Endpoint:
         self.prices = self.recorder.prices
         self.rate_limiter = RateLimiter(config)
         self.http = HttpTransport(config, secrets)
+        self.upstream = Upstream(config, secrets)
         self.has_answered = False
         self.has_connected = False
         self.is_known_to_reason = config.reasoning_effort not in (None, "none")
@@ -56,17 +62,84 @@ class Endpoint:
 
     async def close(self) -> None:
         await self.http.close()
+        await self.upstream.close()
 
 
-class Session:
-    def __init__(self, endpoint: Endpoint, conversation: Conversation, headers: Mapping[str, str]) -> None:
-        self.conversation = conversation
+@dataclass(frozen=True)
+class Outgoing:
+    """One request, with the means to send it and to read its answer."""
+
+    body: Json
+    parser: Parser
+    exchange: Callable[[StampedStream], Coroutine[Any, Any, None]]
+    is_framed: bool = False
+
+    def guess_usage(self) -> Usage:
+        usage = self.parser.counts()
+        usage.input_tokens = usage.input_tokens or len(str(self.body)) // _CHARS_A_TOKEN
+        usage.output_tokens = max(usage.output_tokens or 0, self.parser.timeline.chars // _CHARS_A_TOKEN)
+        return usage
+
+
+class Sender:
+    """Sends requests, for our own loop or for the proxy. Each is paced, permitted, timed and accounted for."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
         self.failed_attempts: list[FailedAttempt] = []
         self.before_request: Callable[[], Awaitable[None]] | None = None
         """Awaited just before each request, retries included. It raises if the request may not be sent."""
         self.on_request: Callable[[Request], None] = lambda request: None
         """Called as each request ends, whether or not it gave a turn."""
-        self._endpoint, self._headers = endpoint, headers
+        self._endpoint = endpoint
+
+    async def send(self, outgoing: Outgoing, seconds_left: float) -> Reply:
+        """Once. Raises EndpointError if that gives no turn."""
+        endpoint = self._endpoint
+        sent_at = await endpoint.rate_limiter.wait()
+        if self.before_request:
+            await self.before_request()
+        stream = StampedStream(endpoint.monitor.one_at_a_time, framed=outgoing.is_framed)
+        attempt = Attempt(datetime.now(UTC), stream, outgoing.parser)
+        try:
+            await self._receive(outgoing, stream, seconds_left)
+            reply = endpoint.recorder.reply(attempt)
+        except EndpointError as error:
+            error.message = endpoint.recorder.safe_message(error)
+            self.failed_attempts.append(endpoint.recorder.failure(attempt, error))
+            if attempt.parser.timeline.chars or error.kind == "stalled":
+                self.failed_attempts[-1].guessed_usage = outgoing.guess_usage()
+            self.on_request(self.failed_attempts[-1])
+            if error.kind == "rate_limit":
+                endpoint.rate_limiter.refused(sent_at, error.retry_after)
+            raise
+        except asyncio.CancelledError:
+            self.on_request(Request(started_at=attempt.started_at, guessed_usage=outgoing.guess_usage()))
+            raise
+        finally:
+            endpoint.has_connected |= stream.connected
+        endpoint.has_answered = True
+        endpoint.is_known_to_reason |= bool(reply.turn.reasoning_tokens)
+        endpoint.rate_limiter.served()
+        is_counted = None not in (reply.turn.input_tokens, reply.turn.output_tokens)
+        if not is_counted or reply.stop in (Stop.DEADLINE, Stop.RUNAWAY):
+            reply.turn.guessed_usage = outgoing.guess_usage()
+        self.on_request(reply.turn)
+        return reply
+
+    async def _receive(self, outgoing: Outgoing, stream: StampedStream, seconds_left: float) -> None:
+        endpoint, parser, config = self._endpoint, outgoing.parser, self._endpoint.config
+        parser.expects_reasoning = endpoint.is_known_to_reason
+        if not outgoing.body.get("stream"):  # nothing comes until the whole turn is done
+            config = config.model_copy(update={"stall_seconds": config.max_turn_seconds})
+        await receive(outgoing.exchange(stream), stream, parser, config, seconds_left)
+        if parser.stop is Stop.DEADLINE and not (parser.timeline.chars or parser.is_thinking or endpoint.has_answered):
+            raise EndpointError("stalled", f"no answer in the episode's {seconds_left:.3g} seconds", retry=False)
+
+
+class Session(Sender):
+    def __init__(self, endpoint: Endpoint, conversation: Conversation, headers: Mapping[str, str]) -> None:
+        super().__init__(endpoint)
+        self.conversation, self._headers = conversation, headers
         over_socket = endpoint.config.transport == "websocket"
         self._socket = SocketTransport(endpoint.http, endpoint.config) if over_socket else None
 
@@ -108,52 +181,15 @@ class Session:
         self.failed_attempts[-1].seconds += state.upcoming_sleep
 
     async def _attempt(self, seconds_left: float) -> Reply:
-        endpoint = self._endpoint
-        sent_at = await endpoint.rate_limiter.wait()
-        if self.before_request:
-            await self.before_request()
-        stream = StampedStream(endpoint.monitor.one_at_a_time, framed=self._socket is not None)
-        attempt = Attempt(datetime.now(UTC), stream, self.conversation.parser())
+        body = self.conversation.body()
+        exchange = partial((self._socket or self._endpoint.http).exchange, body, self._headers)
         try:
-            await self._send(attempt, seconds_left)
-            reply = endpoint.recorder.reply(attempt)
-        except EndpointError as error:
-            error.message = endpoint.recorder.safe_message(error)
-            self.failed_attempts.append(endpoint.recorder.failure(attempt, error))
-            if attempt.parser.timeline.chars or error.kind == "stalled":
-                self.failed_attempts[-1].guessed_usage = self._guess_usage(attempt)
-            self.on_request(self.failed_attempts[-1])
-            if error.kind == "rate_limit":
-                endpoint.rate_limiter.refused(sent_at, error.retry_after)
+            return await self.send(
+                Outgoing(body, self.conversation.parser(), exchange, bool(self._socket)), seconds_left
+            )
+        except EndpointError:
             await self.close()
             raise
-        except asyncio.CancelledError:
-            self.on_request(Request(started_at=attempt.started_at, guessed_usage=self._guess_usage(attempt)))
-            raise
-        finally:
-            endpoint.has_connected |= stream.connected
-        endpoint.has_answered = True
-        endpoint.is_known_to_reason |= bool(reply.turn.reasoning_tokens)
-        endpoint.rate_limiter.served()
-        is_counted = None not in (reply.turn.input_tokens, reply.turn.output_tokens)
-        if not is_counted or reply.stop in (Stop.DEADLINE, Stop.RUNAWAY):
-            reply.turn.guessed_usage = self._guess_usage(attempt)
-        self.on_request(reply.turn)
-        return reply
-
-    def _guess_usage(self, attempt: Attempt) -> Usage:
-        usage = attempt.parser.counts()
-        usage.input_tokens = usage.input_tokens or len(str(self.conversation.body())) // _CHARS_A_TOKEN
-        usage.output_tokens = max(usage.output_tokens or 0, attempt.parser.timeline.chars // _CHARS_A_TOKEN)
-        return usage
-
-    async def _send(self, attempt: Attempt, seconds_left: float) -> None:
-        endpoint, parser = self._endpoint, attempt.parser
-        parser.expects_reasoning = endpoint.is_known_to_reason
-        exchange = (self._socket or endpoint.http).exchange(self.conversation.body(), self._headers, attempt.stream)
-        await receive(exchange, attempt.stream, parser, endpoint.config, seconds_left)
-        if parser.stop is Stop.DEADLINE and not (parser.timeline.chars or parser.is_thinking or endpoint.has_answered):
-            raise EndpointError("stalled", f"no answer in the episode's {seconds_left:.3g} seconds", retry=False)
 
     async def close(self) -> None:
         if self._socket:

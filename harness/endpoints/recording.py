@@ -87,6 +87,7 @@ class Recorder:
         reply.reasoning = self.hide_secrets(reply.reasoning)
         reply.rejection = self.hide_secrets(reply.rejection)
         for call in reply.calls:
+            call.id = self.hide_secrets(call.id)
             call.name = self.hide_secrets(call.name)
             call.arguments = self.hide_secrets(call.arguments)
 

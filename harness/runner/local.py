@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from harness.agent import Finished, Job, Meter, run_episode
+from harness.agent import Finished, Job, Meter, find_agents, run_episode, with_absolute_paths
 from harness.config import Config
 from harness.environments import build_task, cache_in_use
 from harness.errors import UsageError
@@ -38,8 +38,9 @@ class LocalExecutor:
         self.expected: dict[str, Expected] = {}
         """For each task that has been checked, the tests that a solution must pass."""
         self._tasks = {task.name: task for task in tasks}
-        self._config, self._secrets = config, read_secrets(config)
+        self._config, self._secrets = with_absolute_paths(config, base), read_secrets(config)
         self._sandbox = sandbox_for(config, base, tasks, hidden)
+        self._installations = find_agents(self._config, self._sandbox)
         self._held = ExitStack()
         self._held.enter_context(cache_in_use())
 
@@ -79,7 +80,7 @@ class LocalExecutor:
             for part in config.parts_of(name)
             if config.configs[part].mock
         }
-        job = Job(name, self._tasks[task], trial, self.expected[task], headers)
+        job = Job(name, self._tasks[task], trial, self.expected[task], headers, self._installations)
         return await run_episode(job, config, self._endpoints, self._sandbox, meter)
 
     def close(self) -> None:

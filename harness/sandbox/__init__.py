@@ -1,6 +1,8 @@
 """Running code that a model wrote."""
 
+from harness.sandbox.background import BackgroundCommand
 from harness.sandbox.base import Completed, Sandbox, cores
+from harness.sandbox.bridge import Bridge
 from harness.sandbox.layers import Layers, OutsideError
 from harness.sandbox.parallel import on_every_core
 from harness.sandbox.select import open_sandbox
@@ -8,6 +10,8 @@ from harness.sandbox.visibility import interpreter_links
 from harness.sandbox.workspace import Runtime, Workspace
 
 __all__ = [
+    "BackgroundCommand",
+    "Bridge",
     "Completed",
     "Layers",
     "OutsideError",

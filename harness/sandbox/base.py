@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from harness.sandbox.bridge import Bridge
 from harness.sandbox.contention import Contention, can_measure
 from harness.sandbox.fork_client import fork_server
 from harness.sandbox.variables import download_variables, prefix_variables
@@ -73,6 +74,8 @@ class Sandbox:
     shows_scratch = True
     runs_as_child = True
     ends_every_process = False
+    bridge: type[Bridge] | None = Bridge
+    """None where a command cannot be given one address and no other."""
     has_fixed_paths = False
     """Whether commands find every workspace at one path, and every built environment at another."""
 
@@ -80,8 +83,8 @@ class Sandbox:
         self.visibility = visibility
         self.shell = shutil.which("bash", path=visibility.path) or "/bin/sh"
         self.python = sys.executable
-        self._cores = threading.Semaphore(cores())
-        self._closed = False
+        self.free_cores = threading.Semaphore(cores())
+        self.is_closed = False
         self._visibilities: dict[tuple[object, ...], Visibility] = {}
 
     def visible_root(self, workspace: Workspace) -> str:
@@ -90,6 +93,9 @@ class Sandbox:
 
     def visible_scratch(self, workspace: Workspace) -> str:
         return str(workspace.scratch)
+
+    def visible_home(self, workspace: Workspace) -> str:
+        return str(workspace.home) if workspace.home else self.visible_scratch(workspace)
 
     def visible_prefix(self, workspace: Workspace) -> str:
         """Where a command finds the built environment."""
@@ -105,7 +111,7 @@ class Sandbox:
 
     def visibility_in(self, workspace: Workspace) -> Visibility:
         runtime = workspace.runtime
-        if not runtime.prefix:
+        if not (runtime.prefix or runtime.readable):
             return self.visibility
         visibility = self.visibility.with_interpreters(runtime.readable, shows_own_python=not runtime.has_python)
         return self._visibilities.setdefault((runtime.readable, runtime.has_python), visibility)  # it caches its paths
@@ -123,11 +129,11 @@ class Sandbox:
 
     def close(self) -> None:
         """Cut short whatever is running or waiting to run."""
-        self._closed = True
+        self.is_closed = True
 
     def environment(self, workspace: Workspace) -> dict[str, str]:
         runtime, scratch = workspace.runtime, self.visible_scratch(workspace)
-        environment = {**_ENVIRONMENT, "HOME": scratch, "TMPDIR": scratch}
+        environment = {**_ENVIRONMENT, "HOME": self.visible_home(workspace), "TMPDIR": scratch}
         folders = [str(runtime.python.parent)] if runtime.python else []
         if runtime.has_own_python:  # the project's tests may need its pytest plugins
             del environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"]
@@ -145,19 +151,26 @@ class Sandbox:
             environment["PYTHONPATH"] = ":".join(f"{root}/{folder}" for folder in runtime.import_paths)
         return {**environment, "PATH": ":".join([*folders, self.visibility_in(workspace).path]), **runtime.variables}
 
+    def start(
+        self, argv: Sequence[str], workspace: Workspace, descriptors: Sequence[int] = ()
+    ) -> subprocess.Popen[bytes]:
+        """With its caps, but no limit on its time or output. `stop` ends it."""
+        return subprocess.Popen(
+            self.wrap(["/bin/sh", "-c", _capped(workspace.runtime), "sh", *argv], workspace),
+            cwd=workspace.root,
+            env=self.environment(workspace),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            pass_fds=descriptors,
+        )
+
     def run(self, argv: Sequence[str], workspace: Workspace, timeout: float) -> Completed:
         """Blocks, so call it from a thread. No more commands run at once than there are cores."""
-        with self._cores:
+        with self.free_cores:
             started = time.perf_counter()
-            with subprocess.Popen(
-                self.wrap(["/bin/sh", "-c", _capped(workspace.runtime), "sh", *argv], workspace),
-                cwd=workspace.root,
-                env=self.environment(workspace),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            ) as process:
+            with self.start(argv, workspace) as process:
                 assert process.stdout
                 try:
                     contention = Contention(process.pid) if self.runs_as_child and can_measure() else None
@@ -176,7 +189,7 @@ class Sandbox:
             if runtime.has_python:
                 python = f"{self.visible_prefix(workspace)}/bin/python"
             return self.run([python, "-c", _WITHOUT_WORKSPACE, source], workspace, timeout)
-        with self._cores:
+        with self.free_cores:
             return self._fork(source, workspace, timeout)
 
     @cached_property
@@ -216,7 +229,7 @@ class Sandbox:
                 if contention:
                     contention.sample()
                 disk_was_full = disk_was_full or shutil.disk_usage(workspace.root).free < LEAST_FREE_BYTES
-                if self._closed or clock.seconds > timeout:
+                if self.is_closed or clock.seconds > timeout:
                     timed_out = True
                     break
                 readable = selector.select(0 if ended else 0.05)

@@ -8,6 +8,7 @@ import subprocess
 from functools import cached_property, lru_cache
 
 from harness.sandbox.base import Sandbox
+from harness.sandbox.bridge import NamespaceBridge
 from harness.sandbox.visibility import Visibility
 from harness.sandbox.workspace import Workspace
 
@@ -19,6 +20,7 @@ class Bubblewrap(Sandbox):
     name = "bubblewrap"
     has_fixed_paths = True
     ends_every_process = True
+    bridge = NamespaceBridge
 
     def visible_root(self, workspace: Workspace) -> str:
         return "/workspace"
@@ -28,6 +30,9 @@ class Bubblewrap(Sandbox):
         # written. Where something that is shown lives under /tmp, /tmp is therefore new for each command.
         shows_tmp = any(path.is_relative_to("/tmp") for path in self.visibility_in(workspace).readable)
         return "/scratch" if shows_tmp else "/tmp"
+
+    def visible_home(self, workspace: Workspace) -> str:
+        return "/agent" if workspace.home else self.visible_scratch(workspace)
 
     def visible_downloads(self, workspace: Workspace) -> str:
         return "/downloads"
@@ -77,6 +82,8 @@ class Bubblewrap(Sandbox):
             command += ["--size", str(2**28), "--tmpfs", "/tmp"]
         command += ["--bind", str(workspace.scratch), scratch]
         command += _mounts(visibility)
+        if workspace.home:
+            command += ["--bind", str(workspace.home), "/agent"]
         if runtime.prefix:
             command += ["--bind" if runtime.downloads else "--ro-bind", str(runtime.prefix), "/env"]
         if runtime.downloads:

@@ -25,6 +25,7 @@ class CustomSandbox(Sandbox):
     can_build = False  # it shows nothing but the workspace, and may have no network
     shows_scratch = False
     runs_as_child = False  # a daemon may start the command
+    bridge = None
 
     def __init__(self, visibility: Visibility, command: str) -> None:
         super().__init__(visibility)

@@ -16,6 +16,7 @@ _LANDLOCK_EXEC = Path(__file__).parent / "scripts" / "landlock_exec.py"
 class Landlock(Sandbox):
     name = "landlock"
     ends_every_process = True
+    bridge = None  # it can allow a port, but only on every host
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         return [sys.executable, "-I", "-S", str(_LANDLOCK_EXEC), *self.confinement(workspace)[self.name], "--", *argv]

@@ -1,5 +1,6 @@
 """The folders that one episode may write, and what its commands run with."""
 
+import copy
 import os
 import stat
 import tempfile
@@ -45,6 +46,8 @@ class Workspace:
         self.folder = self._folder.path
         self.root = root or self.folder / "workspace"
         self.scratch = self.folder / "tmp"
+        self.home: Path | None = None
+        """An outside agent's. Other commands have the scratch folder as their home."""
         self.files = Layers(self.root, lower)
         self.stamps: dict[str, tuple[int, int, int] | None] = {}
         """In a copy of a large workspace, each file's device, inode and change time, where they prove it untouched."""
@@ -73,6 +76,12 @@ class Workspace:
                     os.chmod(path, mode | needed)
                 if stat.S_ISDIR(mode):
                     pending += [f"{path}/{name}" for name in os.listdir(path)]
+
+    def for_agent(self, runtime: Runtime, home: Path) -> "Workspace":
+        """The same folders, as an outside agent's process gets them. It needs no closing."""
+        view = copy.copy(self)
+        view.runtime, view.home = runtime, home
+        return view
 
     def renew_scratch(self) -> None:
         """Leave behind whatever earlier commands put in their home and temporary folder."""

@@ -23,11 +23,7 @@ class Conversation(ABC):
         self.history: list[Json] = []
         self._ids: set[str] = set()
         options = {"model": config.model, "stream": True, **self.start(list(tools), system)}
-        self.options = _merged(
-            {key: value for key, value in options.items() if value not in (None, [])}, config.extra_body
-        )
-        for path in config.omit:
-            _omit(self.options, path.split("."))
+        self.options = customised({key: value for key, value in options.items() if value not in (None, [])}, config)
 
     @abstractmethod
     def start(self, tools: list[Json], system: str) -> Json:
@@ -57,8 +53,20 @@ class Conversation(ABC):
         return {**self.options, self.history_key: self.history}
 
     def parser(self) -> Parser:
-        limits = (self.options.get(key) for key in ("max_tokens", "max_completion_tokens", "max_output_tokens"))
-        return self.parser_class(next((limit for limit in limits if isinstance(limit, int) and limit > 0), None))
+        return self.parser_class(output_limit(self.options))
+
+
+def output_limit(body: Json) -> int | None:
+    limits = (body.get(key) for key in ("max_tokens", "max_completion_tokens", "max_output_tokens"))
+    return next((limit for limit in limits if isinstance(limit, int) and limit > 0), None)
+
+
+def customised(body: Json, config: EndpointConfig) -> Json:
+    """With `extra_body`, and without `omit`."""
+    body = _merged(body, config.extra_body)
+    for path in config.omit:
+        _omit(body, path.split("."))
+    return body
 
 
 def safe_name(call: Call) -> str:

@@ -1,7 +1,7 @@
 """OpenAI Responses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from harness.endpoints.errors import classify
@@ -39,6 +39,8 @@ class ResponsesParser(Parser):
         kind = event.get("type")
         if kind == "response.function_call_arguments.delta":
             self.add_arguments(self._item("function_call", event).call, event.get("delta"))
+        elif kind == "response.custom_tool_call_input.delta":
+            self.add_arguments(self._item("custom_tool_call", event).call, event.get("delta"))
         elif kind in _TEXT_DELTAS:
             self._raw_reasoning |= kind == "response.reasoning_text.delta"
             self._refused |= kind == "response.refusal.delta"
@@ -84,10 +86,10 @@ class ResponsesParser(Parser):
     def _on_item(self, item: _Item, wire: Json, *, done: bool) -> None:
         if done:
             item.done = wire
-        if item.kind == "function_call":
+        if item.kind in ("function_call", "custom_tool_call"):
             item.call.id = item.call.id or wire.get("call_id", "")
             self.add_name(item.call, None if item.call.name else wire.get("name"))
-            self.set_arguments(item.call, wire.get("arguments"), opening=not done)
+            self.set_arguments(item.call, wire.get("arguments") or wire.get("input"), opening=not done)
         elif item.kind == "message" and done and not item.text:
             for part in wire.get("content") or ():
                 self._refused |= part.get("type") == "refusal"
@@ -132,6 +134,11 @@ class ResponsesParser(Parser):
             if item.kind == "function_call":
                 item.call.wire = item.done or {}
                 reply.parts.append(self.call(item.call))
+            elif item.kind == "custom_tool_call":  # free text, which only an outside agent asks for
+                call, item.call.wire = item.call, item.done or {}
+                reply.parts.append(
+                    replace(self.call(call), arguments=join([call.whole] if call.whole else call.fragments))
+                )
             elif item.kind == "message":
                 text = join(item.text)
                 reply.text += text

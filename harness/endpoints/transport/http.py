@@ -19,7 +19,7 @@ from harness.endpoints.reply import Json
 from harness.endpoints.timing.receive import StampedStream
 from harness.endpoints.transport.proxy import proxy_for
 
-_PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
+PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
 _received: ContextVar[StampedStream] = ContextVar("received")
 
 
@@ -85,7 +85,7 @@ class HttpTransport:
 
         # Not the typed methods, which walk and encode the whole history in Python on every turn.
         stream = await client.post(
-            _PATHS[self._config.api],
+            PATHS[self._config.api],
             content=when_written(),
             options={"headers": {**headers, "Content-Length": str(len(data))}},
             cast_to=object,

@@ -19,7 +19,7 @@ from typing import Any
 
 from distributed import Client, Event, Future
 
-from harness.agent import Finished, Meter
+from harness.agent import Finished, Meter, with_absolute_paths
 from harness.config import Config
 from harness.endpoints.rate_limit import RateLimiter
 from harness.errors import BreakevenError, UsageError
@@ -53,6 +53,7 @@ class DaskExecutor:
         # Requests are paced here, as they are permitted, so the pace holds however many workers there are.
         self._pacers = {name: RateLimiter(endpoint) for name, endpoint in config.endpoints.items()}
         config = config.with_each_endpoint(lambda endpoint: {"requests_per_minute": None})
+        config = with_absolute_paths(config, base)
         self._config = config.with_run(sandbox_read=[str(folder) for folder in readable_folders(config, base)])
         self._run = f"breakeven-{uuid.uuid4().hex}"
         self._homes: dict[str, Prepared] = {}

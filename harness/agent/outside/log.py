@@ -1,0 +1,105 @@
+"""What the proxy saw of one attempt, as ordinary turns and messages."""
+
+from harness.agent.outside import clock
+from harness.agent.outside.scoring import judge_result, judge_turn
+from harness.agent.trajectory import MAX_KEPT_CHARS, Trajectory
+from harness.config import Preset
+from harness.proxy import Relay
+from harness.records import Exchange, Message, ToolCall
+from harness.text import clip
+
+
+class Log:
+    def __init__(self, preset: Preset | None, result_chars: int) -> None:
+        self.relays: list[Relay] = []
+        """In the order of their arrival."""
+        self._preset, self._result_chars = preset, result_chars
+        self._messages: dict[Relay, list[Message]] = {}
+        self._unanswered: dict[str, tuple[ToolCall, Exchange]] = {}
+        self._opened: set[int] = set()
+        self._uses_tools = preset is not None
+
+    def is_side_call(self, relay: Relay) -> bool:
+        """A title, a summary and the like. An agent that never offers a tool makes none."""
+        return relay.request.is_for_title or (self._uses_tools and not relay.request.tools)
+
+    @property
+    def steps(self) -> list[Relay]:
+        """The requests that were sent for the work itself."""
+        return [relay for relay in self.relays if relay.sent_at is not None and not self.is_side_call(relay)]
+
+    @property
+    def faults(self) -> int:
+        return sum(bool(call.fault) for relay in self.steps if relay.reply for call in relay.reply.turn.calls)
+
+    def add(self, relay: Relay) -> None:
+        self.relays.append(relay)
+        self._uses_tools |= bool(relay.request.tools)
+        self._answer(relay)
+
+    def _answer(self, relay: Relay) -> None:
+        """Give the calls so far the results that this request holds."""
+        for result in relay.request.new_results:
+            if result.call_id in self._unanswered:
+                call, exchange = self._unanswered.pop(result.call_id)
+                judge_result(call, result, self._preset)
+                exchange.fault, exchange.result = call.fault, clip(result.text, self._result_chars)
+
+    def record(self, relay: Relay) -> None:
+        """Once it has ended. The request's history is let go, as each one holds all those before it."""
+        request, reply = relay.request, relay.reply
+        if reply:
+            reply.turn.calls = judge_turn(reply, request.tools, self._preset)
+            messages = [Message(role="user", text=clip(text, MAX_KEPT_CHARS)) for text in request.new_user_texts]
+            if request.conversation not in self._opened and request.system:
+                messages.insert(0, Message(role="system", text=clip(request.system, MAX_KEPT_CHARS)))
+            self._opened.add(request.conversation)
+            self._messages[relay] = [*messages, self._message_of(relay)]
+        request.forget_history()
+        # An agent may send its next request before this one has been parsed.
+        for later in self.relays[self.relays.index(relay) + 1 :]:
+            self._answer(later)
+
+    def _message_of(self, relay: Relay) -> Message:
+        reply = relay.reply
+        assert reply
+        text, reasoning = clip(reply.text, MAX_KEPT_CHARS), clip(reply.reasoning, MAX_KEPT_CHARS)
+        message = Message(role="assistant", text=text, reasoning=reasoning)
+        for number, judged in enumerate(reply.turn.calls):
+            call = reply.calls[number] if reply.calls else None
+            exchange = Exchange(
+                name=judged.name, arguments=call.arguments if call else "", fault=judged.fault, result=""
+            )
+            if call:
+                exchange.id, self._unanswered[call.id] = call.id[:200], (judged, exchange)
+            message.calls.append(exchange)
+        return message
+
+    def write_into(
+        self, trajectory: Trajectory, conversations: dict[int, int], ended_at: float, contention: float | None
+    ) -> None:
+        """`conversations` numbers those that this agent has had so far."""
+        for relay in self.relays:
+            if relay.failure:
+                start, end = clock.failed_span(relay, self.relays, ended_at)
+                relay.failure.seconds = max(end - start, 0)
+                trajectory.failed_attempts.append(relay.failure)
+            elif relay.reply and self.is_side_call(relay):
+                relay.reply.turn.calls = []
+                trajectory.side_calls.append(relay.reply.turn)
+            elif relay.reply:
+                key, messages = relay.request.conversation, self._messages[relay]
+                if key in conversations:
+                    messages = [message for message in messages if message.role != "system"]
+                else:
+                    conversations[key] = trajectory.new_conversation()
+                for message in messages:
+                    message.conversation = conversations[key]
+                trajectory.messages += messages
+                trajectory.turns.append(relay.reply.turn)
+                trajectory.add_tools(relay.request.tools)
+                trajectory.simulated |= relay.reply.simulated
+        times = clock.divide(self.relays, ended_at)
+        trajectory.model_seconds += times.model
+        trajectory.tool_seconds += times.tools
+        trajectory.add_contention(contention and min(contention, times.tools))
