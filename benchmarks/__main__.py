@@ -18,6 +18,7 @@ import click
 
 from benchmarks.clients.breakeven import settings
 from benchmarks.job import Job, Measured
+from benchmarks.proxy import proxy_rows
 from benchmarks.verification import verification_seconds
 from benchmarks.workspaces import tool_rows, workspace_rows
 from harness.config import load_config
@@ -88,6 +89,9 @@ class Bench:
             f"{rates[18]:.2%}",
             "yes" if measured.warnings else "",
         ]
+
+    def proxy(self) -> Iterator[Row]:
+        return proxy_rows(self.url)
 
     def overhead(self) -> Iterator[Row]:
         yield ["Client", "CPU a turn, ms", "Times breakeven's"]
@@ -178,7 +182,7 @@ def _timed(command: list[str | Path]) -> tuple[float, int]:
     return time.perf_counter() - started, usage.ru_maxrss * 1024
 
 
-PARTS = ("accuracy", "overhead", "startup", "workspaces", "tools", "batching", "scale", "imports")
+PARTS = ("accuracy", "overhead", "proxy", "startup", "workspaces", "tools", "batching", "scale", "imports")
 
 
 @click.command()

@@ -256,6 +256,8 @@ class Transcript(BaseModel):
     diff: str = ""
     failed_tests: list[str] = []
     test_output: str = ""
+    agent_output: str = ""
+    """The end of what an outside agent printed, if it crashed."""
 
 
 class TaskInfo(BaseModel):

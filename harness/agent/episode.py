@@ -121,7 +121,7 @@ def _record(
         agent_version=trajectory.agent_version,
     )
     episode.add_up_cost()
-    transcript = Transcript(messages=trajectory.messages, tools=trajectory.tools)
+    transcript = Transcript(messages=trajectory.messages, tools=trajectory.tools, agent_output=trajectory.agent_output)
     if verification:
         changed, tests = verification.changes, verification.tests
         episode.files_changed = len(changed.names)

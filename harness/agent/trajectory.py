@@ -32,6 +32,7 @@ class Trajectory:
     is_routed: bool = False
     agent: str | None = None
     agent_version: str | None = None
+    agent_output: str = ""
     conversations: int = 0
     left_no_work: bool = False
     """It ended with no claim of success in words that we can read, and had changed no file."""

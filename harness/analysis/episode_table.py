@@ -15,7 +15,7 @@ import pandas as pd
 from harness.analysis.summary import Basis
 from harness.analysis.timing_error import Lag
 from harness.config import Config
-from harness.records import Charge, Episode, Outcome, RunInfo, TaskInfo, Turn
+from harness.records import Charge, Episode, Fault, Outcome, RunInfo, TaskInfo, ToolCall, Turn
 
 WAIT_PARTS = ("model_seconds", "tool_seconds", "contention_seconds")
 
@@ -40,8 +40,13 @@ class Row(NamedTuple):
     model_seconds: float | None = None
     tool_seconds: float | None = None
     contention_seconds: float | None = None
+    agent: str | None = None
+    agent_version: str | None = None
+    side_calls: int = 0
     turns: int = 0
     calls: int = 0
+    """Those that could be judged."""
+    unjudged_calls: int = 0
     faulty_calls: int = 0
     invalid_calls: int = 0
     faulty_turns: int = 0
@@ -142,7 +147,16 @@ def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
         model_seconds=episode.model_seconds,
         tool_seconds=episode.tool_seconds,
         contention_seconds=episode.contention_seconds,
+        agent=episode.agent,
+        agent_version=episode.agent_version,
+        side_calls=len(episode.side_calls),
     )
+
+
+def _tool_of(call: ToolCall, tools: Set[str], row: Row) -> str:
+    """An outside agent's tools are not known here, but only these faults can have a name that is none of them."""
+    is_agents = row.agent and call.fault not in (Fault.UNKNOWN_TOOL, Fault.LEAKED, Fault.REJECTED, Fault.TRUNCATED)
+    return call.name if call.name in tools or is_agents else "other"
 
 
 def _with_turns(row: Row, turns: list[Turn], tools: Set[str]) -> Row:
@@ -151,11 +165,11 @@ def _with_turns(row: Row, turns: list[Turn], tools: Set[str]) -> Row:
     rated = [turn for turn in turns if turn.streamed_tokens and turn.stream_seconds]
     counted = [turn for turn in turns if turn.effective_tokens_per_second]
     tallies: Counter[tuple[str, str]] = Counter(("fault", fault.value) for fault in faults)
+    if row.agent:
+        tallies["agent", f"{row.agent} {row.agent_version or ''}".strip()] = len(turns)
     for turn in turns:
         tallies.update(("deviation", name) for name in turn.deviations)
-        tallies.update(
-            (call.fault.value, call.name if call.name in tools else "other") for call in turn.calls if call.fault
-        )
+        tallies.update((call.fault.value, _tool_of(call, tools, row)) for call in turn.calls if call.fault)
         tallies.update(("flag", flag) for call in turn.calls for flag in call.flags)
         if not turn.cut:
             tallies["tier", turn.served_tier or "unknown"] += 1
@@ -167,7 +181,8 @@ def _with_turns(row: Row, turns: list[Turn], tools: Set[str]) -> Row:
         turns=len(turns),
         faulty_turns=sum(faulty),
         recovered_turns=sum(before and not after for before, after in pairwise(faulty)),
-        calls=sum(len(turn.calls) for turn in turns),
+        calls=sum(call.judged for turn in turns for call in turn.calls),
+        unjudged_calls=sum(not call.judged for turn in turns for call in turn.calls),
         faulty_calls=len(faults),
         invalid_calls=sum(not fault.is_misuse for fault in faults),
         rated_turns=len(rated),

@@ -81,8 +81,14 @@ class ConfigSummary(BaseModel):
     hours_per_month_interval: Interval | None = None
     usd_per_month: float | None = None
     usd_per_month_interval: Interval | None = None
+    agents: dict[str, int] = {}
+    """Each outside agent with its version, and how many turns it took."""
+    side_calls: int = 0
     calls: int = 0
+    """Those that could be judged. With the builtin agent, that is all of them."""
+    judged_call_share: float | None = None
     valid_call_rate: float | None = None
+    """Against this agent's own tools, and so not comparable with another agent's."""
     faults: dict[str, int] = {}
     faults_by_tool: dict[str, dict[str, int]] = {}
     """For each kind of fault, its count on each tool. Names that are no tool's count as `other`."""
@@ -110,6 +116,10 @@ class ConfigSummary(BaseModel):
     suspect_passes: int = 0
     """Solved episodes whose diff shows a sign of cheating."""
     last_error: str | None = None
+
+    @property
+    def agent_label(self) -> str:
+        return ", ".join(sorted(self.agents)) or "builtin"
 
     @property
     def label(self) -> str:
@@ -224,6 +234,10 @@ class Summary(BaseModel):
     @property
     def counts_money(self) -> bool:
         return any(config.ranked_minutes != config.user_minutes for config in self.configs)
+
+    @property
+    def agents_differ(self) -> bool:
+        return len({config.agent_label for config in self.configs if config.availability}) > 1
 
     def config(self, name: str) -> ConfigSummary:
         return next(config for config in self.configs if config.name == name)

@@ -31,6 +31,8 @@ def check(config: Path, **flags: tuple[str, ...]) -> None:
         console(), Table("One request each", header, [_row(probe) for probe in checked.probes], words=(0, 1, 2))
     )
     for probe in checked.probes:
+        if probe.on_the_wire:
+            click.echo(one_line(f"{probe.name}: {probe.on_the_wire}"))
         if trouble := probe.error or probe.problem:
             click.echo(one_line(f"{probe.name}: {trouble}"))
     click.echo(f"Sandbox: {checked.sandbox}")

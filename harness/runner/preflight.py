@@ -1,20 +1,24 @@
 """Trying each configuration with one small tool call."""
 
-from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.agent import open_session, tools_of
+from harness.agent.outside import Installation, OutsideAgent, find_agents, with_absolute_paths
+from harness.agent.trajectory import Trajectory
 from harness.config import Config, EndpointConfig, same_tier
 from harness.endpoints import Endpoint, EndpointError, Reply
 from harness.environments import require_programs
-from harness.errors import BudgetSpent
-from harness.records import Turn
+from harness.errors import BudgetSpent, MachineError
+from harness.records import Charge, Request, Turn
 from harness.runner.budget import RunBudget, check_prices
 from harness.runner.endpoints import connected, read_secrets, run_to_end
 from harness.runner.estimate import Bounds, estimate, for_whole_run
 from harness.runner.local import sandbox_for
-from harness.suite import Task, load_suite
+from harness.sandbox import Sandbox, Workspace
+from harness.suite import load_suite
 from harness.text import excerpt
 from harness.tools import Mistake, leaked_calls, validate
 
@@ -22,6 +26,7 @@ REQUEST = (
     'This is a connection test, and there is no work to do. Call finish now, with the status "done" and a summary '
     "of about 80 words on why software needs tests."
 )
+AGENT_REQUEST = "This is a connection test. Use no tool. Say in about 80 words why software needs tests."
 
 
 @dataclass
@@ -33,6 +38,8 @@ class Probe:
     """The endpoint gave no turn."""
     problem: str | None = None
     """It gave one, but not the one that was asked for."""
+    on_the_wire: str | None = None
+    """What an outside agent really asked for."""
     cost_usd: Bounds | None = None
     seconds: Bounds | None = None
     """Like cost_usd, for all of its episodes together."""
@@ -54,14 +61,24 @@ def check(config: Config, base: Path) -> Checked:
     budget = RunBudget(config)
     tasks = load_suite(config.run.tasks, base, config.run.select)
     require_programs(task for task in tasks if task.needs_building)
-    sandbox = sandbox_for(config, base, tasks)
+    sandbox, config = sandbox_for(config, base, tasks), with_absolute_paths(config, base)
+    installations = find_agents(config, sandbox)
     # One retry is enough to tell, and spares the user a long back-off.
     impatient = config.with_each_endpoint(lambda endpoint: {"max_retries": min(endpoint.max_retries, 1)})
+
+    async def probe(name: str, endpoint: Endpoint) -> Probe:
+        if name in installations:
+            found = await _probe_agent(name, endpoint, installations[name], sandbox, config, budget)
+        else:
+            found = await _probe(name, endpoint, config, budget)
+        if found.turn:
+            found.cost_usd, found.seconds = estimate(tasks, config.run.trials, endpoint, found.turn)
+        return found
 
     async def probe_all() -> list[Probe]:
         async with connected(impatient, secrets, []) as endpoints:
             # In turn: a server that answers one request at a time would make the later ones look slow.
-            return [await _probe(name, endpoint, tasks, config, budget) for name, endpoint in endpoints.items()]
+            return [await probe(name, endpoint) for name, endpoint in endpoints.items()]
 
     probes, episodes = run_to_end(probe_all()), len(tasks) * config.run.trials * len(config.configs)
     cost = for_whole_run({probe.name: probe.cost_usd for probe in probes}, config)
@@ -70,7 +87,7 @@ def check(config: Config, base: Path) -> Checked:
     return Checked(sandbox.name, probes, episodes, cost, minutes)
 
 
-async def _probe(name: str, endpoint: Endpoint, tasks: Sequence[Task], config: Config, budget: RunBudget) -> Probe:
+async def _probe(name: str, endpoint: Endpoint, config: Config, budget: RunBudget) -> Probe:
     session = open_session(endpoint)
     budget.watch(session, name)
     session.conversation.add_user(REQUEST)
@@ -80,13 +97,47 @@ async def _probe(name: str, endpoint: Endpoint, tasks: Sequence[Task], config: C
         return Probe(name, endpoint.config.mock is not None, error=str(error))
     finally:
         await session.close()
-    probe = Probe(name, reply.simulated, reply.turn, problem=_problem(reply, endpoint.config))
-    probe.cost_usd, probe.seconds = estimate(tasks, config.run.trials, endpoint, reply.turn)
-    return probe
+    return Probe(name, reply.simulated, reply.turn, problem=_problem(reply, endpoint.config))
+
+
+async def _probe_agent(
+    name: str, endpoint: Endpoint, installation: Installation, sandbox: Sandbox, config: Config, budget: RunBudget
+) -> Probe:
+    """It is started in an empty workspace, and stopped after one turn."""
+    trajectory, limits, settings = Trajectory(), config.run.model_copy(update={"max_turns": 1}), endpoint.config
+
+    def charge(request: Request) -> None:
+        budget.charge(Charge.of(request, name, datetime.now(UTC)))
+
+    with closing(Workspace()) as workspace:
+        where = endpoint, installation, {}, sandbox, workspace
+        try:
+            await OutsideAgent(*where, limits, trajectory, budget.permit, charge, lambda: False).work(AGENT_REQUEST)
+        except (EndpointError, BudgetSpent, MachineError) as error:
+            return Probe(name, settings.mock is not None, error=str(error))
+    if not trajectory.turns:
+        return Probe(name, settings.mock is not None, error="the agent was stopped before the model had a turn.")
+    turn, agent = trajectory.turns[0], f"{settings.agent_name} {installation.version or ''}".strip()
+    if settings.preset and installation.version != settings.preset.tested_version:
+        agent += f" (breakeven was tested with {settings.preset.tested_version})"
+    asked = (
+        f"the model {settings.model}, effort {turn.asked_effort or 'not set'} and tier {turn.asked_tier or 'not set'}"
+    )
+    problem = _agent_problem(turn, settings) or _tier_problem(turn, settings)
+    return Probe(name, trajectory.simulated, turn, problem=problem, on_the_wire=f"{agent} asked for {asked}.")
+
+
+def _agent_problem(turn: Turn, config: EndpointConfig) -> str | None:
+    fix = "Some agents drop it for a model that they do not know. `extra_body` adds a field to each request."
+    if config.reasoning_effort and turn.asked_effort != config.reasoning_effort:
+        return f"`reasoning_effort` did not reach the wire. {fix}"
+    if not same_tier(turn.asked_tier, config.tier):
+        return f"`tier` did not reach the wire. {fix}"
+    return None
 
 
 def _problem(reply: Reply, config: EndpointConfig) -> str | None:
-    tools, served = tools_of(config), reply.turn.served_tier
+    tools = tools_of(config)
     if not reply.calls:
         if leaked_calls(reply.text, tools):
             return "the tool call came as text. The server may need its tool-call parser turned on."
@@ -97,6 +148,11 @@ def _problem(reply: Reply, config: EndpointConfig) -> str | None:
         validate(tools, reply.calls[0].name, reply.calls[0].arguments, null_is_absent=config.strict_tools)
     except Mistake as mistake:
         return f"the tool call was not valid. {mistake.result.text}"
+    return _tier_problem(reply.turn, config)
+
+
+def _tier_problem(turn: Turn, config: EndpointConfig) -> str | None:
+    served = turn.served_tier
     if config.tier != "auto" and not same_tier(served, config.tier):
         return f"asked for the {config.tier or 'standard'} tier, and was served {served or 'one that is not named'}."
     return None

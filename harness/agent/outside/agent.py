@@ -74,6 +74,8 @@ class OutsideAgent:
                 ended_at = command.ended_at or time.perf_counter()
                 watch.log.write_into(self.trajectory, self._conversations, ended_at, watch.contention_seconds)
         reason = watch.ending(command)
+        if reason is EndReason.CRASHED:
+            self.trajectory.agent_output = command.output[-4000:]
         self.trajectory.left_no_work = reason.looks_done and not await asyncio.to_thread(self.has_changed_files)
         return reason
 

@@ -41,6 +41,12 @@ def failed_span(failed: Relay, relays: Sequence[Relay], now: float) -> Span:
     return failed.sent_at, retry.arrived_at if retry else now
 
 
+def pause_after(relay: Relay, relays: Sequence[Relay], now: float) -> float:
+    """Until the agent's next request of any kind."""
+    end = _end(relay, now)
+    return max(next((one.arrived_at for one in relays if one.arrived_at > end), now) - end, 0)
+
+
 def _end(relay: Relay, now: float) -> float:
     """By the stream's own stamps, as parsing it may have ended later."""
     return relay.sent_at + relay.reply.turn.seconds if relay.reply and relay.sent_at else relay.ended_at or now

@@ -96,6 +96,8 @@ class Log:
                 for message in messages:
                     message.conversation = conversations[key]
                 trajectory.messages += messages
+                for call in relay.reply.turn.calls:
+                    call.seconds = clock.pause_after(relay, self.relays, ended_at) / len(relay.reply.turn.calls)
                 trajectory.turns.append(relay.reply.turn)
                 trajectory.add_tools(relay.request.tools)
                 trajectory.simulated |= relay.reply.simulated

@@ -57,6 +57,10 @@ def changed_tasks(run: EpisodeTable, baseline: EpisodeTable) -> list[str]:
 
 def about_baseline(run: EpisodeTable, baseline: EpisodeTable, names: list[str]) -> Iterator[str]:
     yield f"The baseline began on {baseline.info.started_at:%Y-%m-%d}."
+    for name in names:
+        now, before = (set(side.rows.agent_version[side.rows.config == name].dropna()) for side in (run, baseline))
+        if now and before and now != before:
+            yield f"The agent of `{name}` was version {listed(sorted(before))} and is now {listed(sorted(now))}."
     if changed := changed_tasks(run, baseline):
         yield f"Left out, as changed since the baseline: {count(len(changed), 'task')}, such as {listed(changed[:3])}."
     if unshared := set(run.rows.task) ^ set(baseline.rows.task):

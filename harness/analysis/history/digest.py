@@ -31,7 +31,7 @@ class Digest(BaseModel):
     measured_at: datetime | None
     columns: dict[str, list[Any]]
     served: dict[str, dict[str, str]]
-    """For each configuration, the model and the tier that answered most of its turns, where one did."""
+    """For each configuration, the model, the tier and the outside agent of most of its turns, where there is one."""
 
     @classmethod
     def of(cls, episodes: EpisodeTable, key: str) -> "Digest":
@@ -42,7 +42,8 @@ class Digest(BaseModel):
             config: {
                 kind: name
                 for (kind, name), turns in counts.items()
-                if kind in ("model", "tier") and turns > sum(n for (other, _), n in counts.items() if other == kind) / 2
+                if kind in ("model", "tier", "agent")
+                and turns > sum(n for (other, _), n in counts.items() if other == kind) / 2
             }
             for config, counts in tallies.items()
             if config not in episodes.config.routes

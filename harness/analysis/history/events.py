@@ -96,7 +96,7 @@ def _served_changes(name: str, numbers: list[int], nights: Sequence[Night]) -> I
     for at in numbers:
         for kind, served in nights[at].digest.served.get(name, {}).items():
             if last.setdefault(kind, served) != served:
-                text = f"the {kind} served was {last[kind]} and is now {served}"
+                text = f"the {kind} {'used' if kind == 'agent' else 'served'} was {last[kind]} and is now {served}"
                 yield Change(night=at, kind="endpoint", config=name, text=text)
             last[kind] = served
 

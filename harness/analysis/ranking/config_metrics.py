@@ -122,7 +122,10 @@ def _turn_fields(rows: pd.DataFrame) -> dict[str, Any]:
     ttft = percentiles(np.concatenate([[], *rows.ttfts]))
     rated = rows if rows.stream_seconds.sum() >= MIN_STREAM_SECONDS else rows.iloc[:0]
     return {
+        "agents": counts("agent"),
+        "side_calls": int(rows.side_calls.sum()),
         "calls": calls,
+        "judged_call_share": _ratio(calls, calls + rows.unjudged_calls.sum()),
         "valid_call_rate": _ratio(calls - rows.invalid_calls.sum(), calls),
         "recovery_rate": _ratio(rows.recovered_turns.sum(), rows.faulty_turns.sum()),
         "solved_after_fault_rate": _ratio((rows.outcome[had_fault] == "solved").sum(), had_fault.sum()),

@@ -22,6 +22,7 @@ LIMITS = {
     EndReason.TURN_LIMIT: ("the turn limit", "raise `max_turns`"),
     EndReason.TIME_LIMIT: ("a time limit", "raise `max_episode_seconds` or `max_turn_seconds`"),
     EndReason.OUTPUT_LIMIT: ("the output limit", "raise `max_output_tokens`"),
+    EndReason.CRASHED: ("a crash of the agent", "read `agent_output` in its transcript"),
     EndReason.CONTEXT_LIMIT: (
         "the context limit",
         "raise the server's context window, or lower `max_tool_output_chars`",
@@ -60,6 +61,7 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     elif untimed := episodes.rows.wait_seconds[episodes.rows.outcome != "error"].isna().sum():
         text = f"No time is known for {count(untimed, 'episode')}. The mean of those most like it stands in."
         yield Notice("Times missing", text)
+    yield from _about_agents(configs, summary)
     with_turns = episodes.rows[episodes.rows.turns > 0]
     at_limits = episodes.rows[episodes.rows.end_reason.isin(LIMITS) & (episodes.rows.outcome != "error")]
     for config in configs:
@@ -87,6 +89,19 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     if episodes.info.sandbox == "none" and len(simulated) < len(summary.configs):
         text = "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
         yield Notice("No sandbox", text)
+
+
+def _about_agents(configs: list[ConfigSummary], summary: Summary) -> Iterator[Notice]:
+    if summary.user.bad_call_seconds and summary.agents_differ:
+        text = (
+            "`bad_call_seconds` charges for faulty calls, which one agent's tools invite and show more than another's."
+        )
+        yield Notice("Different agents", f"{text} Set it to 0 to compare across agents.")
+    for config in configs:
+        versions = sorted(config.agents)
+        if len(versions) > len({version.split()[0] for version in versions}):
+            text = f"{config.name}: its agent changed during the run ({listed(versions)}). Pin one, with `agent_path`."
+            yield Notice("Mixed agents", text)
 
 
 def _about_gaps(config: ConfigSummary) -> Iterator[Notice]:

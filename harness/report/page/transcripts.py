@@ -5,6 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 import orjson
@@ -19,6 +20,8 @@ CLIPS = (4000, 800, 200, 50)
 """Long texts are cut to the first of these that lets every episode in."""
 EVIDENCE_FACTOR = 8
 """The diff and the test output show the mistake, so they get this much more room."""
+
+_TITLES = {"system": "The system prompt", "user": "The model was told"}
 
 Key = tuple[str, str, int]
 Source = tuple[int, Run, Episode]
@@ -77,7 +80,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
         {
             "name": call.name,
             "seconds": round(call.seconds, 2),
-            **call.model_dump(include={"fault", "flags", "detail"}, exclude_defaults=True),
+            **call.model_dump(include={"fault", "flags", "detail", "judged"}, exclude_defaults=True),
         }
         for call in turn.calls
     ]
@@ -86,10 +89,14 @@ def _turn(turn: Turn) -> dict[str, Any]:
 
 
 def _clipped(transcript: Transcript, limit: int) -> dict[str, Any]:
+    # An outside agent may put words of its own before the task.
+    opening = takewhile(lambda message: message.role != "assistant", transcript.messages)
+    task = max((number for number, message in enumerate(opening) if message.role == "user"), default=None)
     messages = [
         {
             "role": message.role,
-            "text": clip(message.text, limit * (1 if number else EVIDENCE_FACTOR)),
+            "text": clip(message.text, limit * (EVIDENCE_FACTOR if number == task else 1)),
+            "title": "The task" if number == task else _TITLES.get(message.role),
             "reasoning": clip(message.reasoning, limit),
             "calls": [[clip(call.arguments, limit), clip(call.result, limit)] for call in message.calls],
         }

@@ -46,6 +46,7 @@ def _serving(metrics: ConfigSummary, config: Config) -> list[str]:
     else:
         asked = f"{endpoint.model} at {endpoint.host}, over {endpoint.api}"
     asked += f", {endpoint.tier} tier" if endpoint.tier else ""
+    asked += f", under {metrics.agent_label}" if metrics.agents else ""
     return [asked, *(listed(seen) if seen else UNKNOWN for seen in (metrics.served_models, metrics.served_tiers))]
 
 

@@ -54,14 +54,23 @@ def endpoints(summary: Summary) -> Table:
             number(config.tokens_per_second, ",.0f" if (config.tokens_per_second or 0) >= 10 else ".1f"),
             percent(config.rated_turn_share),
             number(config.ttft_seconds, ".2f"),
-            percent(config.valid_call_rate),
+            _valid_calls(config),
             percent(config.availability),
             dollars(config.cost_per_solved_usd) if config.solved_rate and config.rank else "n/a",
         ]
         for config in summary.configs
         if config.availability is not None
     ]
-    return Table("How the endpoints did", header, rows)
+    agents = [f"{config.label}: {config.agent_label}" for config in summary.configs if config.availability]
+    note = f"Each agent has its own tools, so compare valid calls only within one agent. {'; '.join(agents)}."
+    return Table("How the endpoints did", header, rows, notes=(note,) if summary.agents_differ else ())
+
+
+def _valid_calls(config: ConfigSummary) -> str:
+    share = config.judged_call_share
+    if share is None or share == 1:
+        return percent(config.valid_call_rate)
+    return f"{percent(config.valid_call_rate)} of the {percent(share)} judged" if share else "none judged"
 
 
 def waits(summary: Summary) -> Table:

@@ -191,8 +191,8 @@ function diffOf(text) {
 function conversation({ turns, transcript }) {
   let number = 0;
   const messages = transcript?.messages ?? turns.map(() => ({ role: "assistant", calls: [] }));
-  return messages.map((message, at) => {
-    if (message.role !== "assistant") return folded(at ? "The model was told" : "The task", block(message.text));
+  return messages.map((message) => {
+    if (message.role !== "assistant") return folded(message.title, block(message.text));
     const turn = turns[number++];
     return (
       turn &&
@@ -213,6 +213,7 @@ function callOf(call, exchange) {
     el("code", {}, call.name || "(no name)"),
     call.fault && el("span.chip.bad", {}, call.fault),
     call.flags?.map((flag) => el("span.chip", {}, flag)),
+    call.judged === false && el("span.chip", {}, "not judged"),
     el("span.soft", {}, ` ${seconds(call.seconds)}`),
   ];
   const texts = exchange?.map((text, at) => text && [el("p.soft", {}, at ? "Result" : "Arguments"), block(text)]);
