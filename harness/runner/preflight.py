@@ -110,21 +110,23 @@ async def _probe_agent(
         budget.charge(Charge.of(request, name, datetime.now(UTC)))
 
     with closing(Workspace()) as workspace:
-        where = endpoint, installation, {}, sandbox, workspace
+        agent = OutsideAgent(
+            endpoint, installation, {}, sandbox, workspace, limits, trajectory, budget.permit, charge, lambda: False
+        )
         try:
-            await OutsideAgent(*where, limits, trajectory, budget.permit, charge, lambda: False).work(AGENT_REQUEST)
+            await agent.work(AGENT_REQUEST)
         except (EndpointError, BudgetSpent, MachineError) as error:
             return Probe(name, settings.mock is not None, error=str(error))
     if not trajectory.turns:
         return Probe(name, settings.mock is not None, error="the agent was stopped before the model had a turn.")
-    turn, agent = trajectory.turns[0], f"{settings.agent_name} {installation.version or ''}".strip()
+    turn, label = trajectory.turns[0], f"{settings.agent_name} {installation.version or ''}".strip()
     if settings.preset and installation.version != settings.preset.tested_version:
-        agent += f" (breakeven was tested with {settings.preset.tested_version})"
+        label += f" (breakeven was tested with {settings.preset.tested_version})"
     asked = (
         f"the model {settings.model}, effort {turn.asked_effort or 'not set'} and tier {turn.asked_tier or 'not set'}"
     )
     problem = _agent_problem(turn, settings) or _tier_problem(turn, settings)
-    return Probe(name, trajectory.simulated, turn, problem=problem, on_the_wire=f"{agent} asked for {asked}.")
+    return Probe(name, trajectory.simulated, turn, problem=problem, on_the_wire=f"{label} asked for {asked}.")
 
 
 def _agent_problem(turn: Turn, config: EndpointConfig) -> str | None:
