@@ -38,7 +38,11 @@ class AgentCommand(Settings):
 
 
 class Preset(Settings):
-    """A known agent. `command`, `resume_command`, `env` and `files` are Jinja templates, with the same placeholders."""
+    """A known agent. `command`, `resume_command`, `env` and `files` are Jinja templates.
+
+    They have the same placeholders, and also `instruction`, `output_tokens` as a number, and `vendor` where the
+    endpoint is its API's maker. A variable that comes out empty is left unset.
+    """
 
     program: str
     install: str
@@ -49,6 +53,8 @@ class Preset(Settings):
     version_command: str = "{{ program }} --version"
     env: dict[str, str] = Field(default_factory=dict)
     files: dict[str, str] = Field(default_factory=dict)
+    cannot_send: list[Literal["tier", "max_output_tokens"]] = Field(default_factory=list)
+    """Settings that the proxy adds to a request which lacks them."""
     edit_tools: list[str] = Field(default_factory=list)
     """The tools whose results `edit_miss` and `bad_path` are looked for in."""
     edit_miss: str | None = None

@@ -239,6 +239,13 @@ class EndpointConfig(Settings):
             return next((tier for tier in offered if same_tier(tier, self.tier)), self.tier)
         return "default" if self.tier == "standard" else self.tier
 
+    @property
+    def tier_on_the_wire(self) -> str | None:
+        """`speed` on Messages, and `service_tier` on the others."""
+        if self.api == "anthropic":
+            return "fast" if self.tier == "fast" else None
+        return self.service_tier
+
     def check_tier(self, name: str) -> None:
         """Not a validator of this class, since a stored run that asked for such a tier must still open."""
         offered = _SERVICE_TIERS.get(self.provider or "")

@@ -9,9 +9,11 @@ from typing import Any
 import orjson
 
 from harness.config import MockProfile
+from harness.mock.agent_tools import AgentTools
 from harness.mock.encoders import CHARS_A_TOKEN, Answer, Json, pieces
 from harness.mock.process import model_name
 from harness.mock.script import GIVE_UP, NOT_MY_TASK, Model, Situation, Step
+from harness.mock.translation import SIDE_REPLY, dropped_turns, translated
 from harness.mock.writer import simulated_issue
 from harness.suite import Task
 
@@ -53,7 +55,13 @@ class Responder:
                 if task
                 else [NOT_MY_TASK]
             )
-            step = _within(script[turn] if turn < len(script) else GIVE_UP, limit)
+            script = [*script, GIVE_UP]
+            if not (tools := AgentTools(body["tools"], _first_request(history))).are_builtin:
+                script = translated(script, tools, task.files if task else ())
+                turn += dropped_turns(_user_text(history), tools)
+            step = _within(script[min(turn, len(script) - 1)], limit)
+        elif seed_header:  # in an episode, so an agent wants a title or a summary
+            step = _within(SIDE_REPLY, limit)
         elif issue := simulated_issue(_first_request(history)):
             step = _within(Step(issue), limit)
         else:
@@ -72,7 +80,7 @@ class Responder:
     def _task(self, history: list[Json], header: str | None) -> Model | None:
         if header and (name := bytes.fromhex(header.rpartition("/")[2]).decode()) in self._models:
             return self._models[name]
-        asked = "\n".join(_text(message.get("content")) for message in history if message.get("role") == "user")
+        asked = _user_text(history)
         return next((self._models[name] for instruction, name in self._by_instruction if instruction in asked), None)
 
 
@@ -81,6 +89,10 @@ def _situation(task: Model, history: list[Json], tools: list[Json]) -> Situation
         report = re.search(r"The helper stopped \((\w+)\)", repr(history))
         return "helper_failed" if report and report[1] != "done" else "has_helper"
     return "takes_over" if "Another model started" in _first_request(history).replace(task.instruction, "") else "alone"
+
+
+def _user_text(history: list[Json]) -> str:
+    return "\n".join(_text(message.get("content")) for message in history if message.get("role") == "user")
 
 
 def _first_request(history: list[Json]) -> str:

@@ -5,7 +5,7 @@ It decides only what to try. The real tools find its faults, and the real verifi
 
 import json
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -25,6 +25,8 @@ class Step:
     calls: tuple[tuple[str, str], ...] = ()
     """Names and arguments as they go on the wire."""
     ending: Literal["normal", "length", "rejected"] = "normal"
+    fault: Fault | None = None
+    """The mistake that it is meant to be."""
 
 
 def _step(text: str, *actions: Action) -> Step:
@@ -40,7 +42,7 @@ _DONE = _step("", ("finish", {"status": "done", "summary": "I made the change an
 
 class Model:
     def __init__(self, task: Task) -> None:
-        self._task, self.instruction = task, task.instruction
+        self._task, self.instruction, self.files = task, task.instruction, task.workspace
         self._fixes = {"": task.solution, **task.wrong_fixes}
         self._edits = lru_cache(None)(self._fix_edits)
 
@@ -111,7 +113,7 @@ class Model:
                 while possible and rng.random() < rate:
                     fault = rng.choice(possible)
                     place = after_previous if fault is Fault.REPEAT else len(steps)  # only there is it a repeat
-                    steps.insert(place, self._fumble(fault, call, previous))
+                    steps.insert(place, replace(self._fumble(fault, call, previous), fault=fault))
             steps.append(step)
         return steps
 
@@ -124,21 +126,9 @@ class Model:
         return not (first and fault in (Fault.LEAKED, Fault.REJECTED))
 
     def _fumble(self, fault: Fault, call: tuple[str, str], previous: Step | None) -> Step:
-        name, arguments = call
-        half = arguments[: min(len(arguments) // 2, 400)]
+        if step := garbled(fault, call):
+            return step
         match fault:
-            case Fault.UNKNOWN_TOOL:
-                return Step(calls=((f"{name}_tool", arguments),))
-            case Fault.BAD_JSON:
-                return Step(calls=((name, arguments[:-1] + ",}"),))
-            case Fault.SCHEMA:
-                return Step(calls=((name, json.dumps(arguments)),))
-            case Fault.LEAKED:
-                return Step(f'<tool_call>\n{{"name": "{name}", "arguments": {arguments}}}\n</tool_call>')
-            case Fault.REJECTED:
-                return Step(calls=((name, half),), ending="rejected")
-            case Fault.TRUNCATED:
-                return Step(calls=((name, half),), ending="length")
             case Fault.BAD_PATH:
                 return _step("", ("read_file", {"path": "src/not_here.py"}))
             case Fault.EDIT_MISS:
@@ -146,3 +136,23 @@ class Model:
                 return _step("", ("edit_file", {"path": self._any_file, **miss}))
         assert previous
         return previous
+
+
+def garbled(fault: Fault, call: tuple[str, str]) -> Step | None:
+    """None for a fault that is a well-formed call."""
+    name, arguments = call
+    half = arguments[: min(len(arguments) // 2, 400)]
+    match fault:
+        case Fault.UNKNOWN_TOOL:
+            return Step(calls=((f"{name}_tool", arguments),))
+        case Fault.BAD_JSON:
+            return Step(calls=((name, arguments[:-1] + ",}"),))
+        case Fault.SCHEMA:
+            return Step(calls=((name, json.dumps(arguments)),))
+        case Fault.LEAKED:
+            return Step(f'<tool_call>\n{{"name": "{name}", "arguments": {arguments}}}\n</tool_call>')
+        case Fault.REJECTED:
+            return Step(calls=((name, half),), ending="rejected")
+        case Fault.TRUNCATED:
+            return Step(calls=((name, half),), ending="length")
+    return None

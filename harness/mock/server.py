@@ -13,6 +13,7 @@ from harness.mock.batching import Batch
 from harness.mock.encoders import ENCODERS, Answer, Json
 from harness.mock.process import SEED_HEADER
 from harness.mock.responder import Refusal, Responder
+from harness.mock.whole import WHOLE_ENCODERS
 from harness.suite import Task
 
 MAX_REQUEST_BYTES = 2**26
@@ -39,13 +40,14 @@ class Mock:
         try:
             with _reading():
                 body = orjson.loads(await request.read())
-                if body.get("stream") is not True:
-                    raise Refusal(400, "stream_required", "This server only streams. Set `stream` to true.")
                 answer, profile = self._responder.answer(body, request.headers.get(SEED_HEADER))
             received += profile.handshake_seconds
             await self._refuse_if_rejected(api, answer, received)
         except Refusal as refusal:
             return web.json_response(refusal.event, status=refusal.status)
+        if body.get("stream") is not True:
+            await self._generate(api, answer, received)
+            return web.json_response(WHOLE_ENCODERS[api](answer))
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
@@ -88,11 +90,15 @@ class Mock:
             self._batches[answer.model].paced(ENCODERS[api](answer), answer.input_tokens, received)
         )
 
+    async def _generate(self, api: str, answer: Answer, received: float) -> None:
+        """It takes as long, though nothing is sent."""
+        async with self._paced(api, answer, received) as writes:
+            async for _ in writes:
+                pass
+
     async def _refuse_if_rejected(self, api: str, answer: Answer, received: float) -> None:
         if answer.step.ending == "rejected" and api != "messages":  # Messages has a stop reason for this
-            async with self._paced(api, answer, received) as writes:
-                async for _ in writes:  # the call takes as long to generate, though none of it is sent
-                    pass
+            await self._generate(api, answer, received)
             generation = " ".join(answer.step.calls[0])
             raise Refusal(400, "tool_use_failed", "The tool call did not parse.", failed_generation=generation)
 

@@ -38,6 +38,17 @@ def objection(request: AgentRequest, config: EndpointConfig) -> str | None:
     return None
 
 
+def missing_settings(request: AgentRequest, config: EndpointConfig) -> dict[str, Any]:
+    """The fields for those of the configuration's settings that its agent has no way to send."""
+    cannot_send = config.preset.cannot_send if config.preset else []
+    fields: dict[str, Any] = {}
+    if "tier" in cannot_send:
+        fields["speed" if config.api == "anthropic" else "service_tier"] = config.tier_on_the_wire
+    if "max_output_tokens" in cannot_send:
+        fields["max_output_tokens"] = config.max_output_tokens
+    return {name: value for name, value in fields.items() if value and not request.body.get(name)}
+
+
 def _addresses(content: Any) -> Iterator[str]:
     pending = [content]
     while pending:

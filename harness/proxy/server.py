@@ -15,7 +15,7 @@ from harness.endpoints.client import CONVERSATIONS, Outgoing, Sender
 from harness.endpoints.protocols.conversation import customised, output_limit
 from harness.endpoints.transport.http import PATHS
 from harness.proxy.agent_request import AgentRequest
-from harness.proxy.policy import objection
+from harness.proxy.policy import missing_settings, objection
 from harness.proxy.relay import Pipe, Relay
 from harness.records import Request
 
@@ -89,8 +89,8 @@ class Proxy:
             if reason := objection(request, config) if isinstance(body, dict) else "its body is no JSON object":
                 self._observer.refused(reason)
                 return _error(403, f"this request is refused, because {reason}")
-            if config.extra_body or config.omit:
-                request = AgentRequest(customised(request.body, config), is_for_title)
+            if (missing := missing_settings(request, config)) or config.extra_body or config.omit:
+                request = AgentRequest(customised(request.body | missing, config), is_for_title)
                 data = orjson.dumps(request.body)
             return await self._relay(Relay(request), Pipe(self._endpoint, incoming, data, self._headers), incoming)
 

@@ -86,7 +86,7 @@ class OutsideAgent:
         view = self.workspace.for_agent(runtime, self._home)
         base_url, home = f"http://127.0.0.1:{bridge.port}{base_path}", self.sandbox.visible_home(view)
         resume = bool(self._conversations)
-        launch = plan_launch(self.endpoint.config, self.installation.program, base_url, home, resume=resume)
+        launch = plan_launch(self.endpoint.config, self.installation.program, base_url, home, message, resume=resume)
         for name, text in {**launch.files, INSTRUCTION_FILE: message}.items():
             staged = self.workspace.folder / "staged"
             staged.write_text(text, encoding="utf-8")

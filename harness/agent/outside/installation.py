@@ -20,6 +20,8 @@ from harness.verify import describe_python
 MEMORY_GB = 8
 """The least for each of an agent's processes. Under a tighter cap, some spend most of their CPU collecting garbage."""
 VERSION_SECONDS = 180
+# pip and uv write the first form where the interpreter's path is long or has a space.
+_INTERPRETER = re.compile(rb"""#!/bin/sh\n'''exec' ['"]?(/.*?)['"]? "\$0"|#! *(?:\S*/env +(?:-S +)?)?(\S+)""")
 
 
 @dataclass(frozen=True)
@@ -114,12 +116,15 @@ def _installation(program: Path) -> Installation:
     packages = [folder for folder in path.parents if folder.name == "node_modules"][-1:]
     readable = [*(packages or [path]), *interpreter_links(program)]
     with path.open("rb") as file:
-        interpreter = re.match(rb"#! *(?:\S*/env +(?:-S +)?)?(\S+)", file.read(300))
-    name = os.fsdecode(interpreter[1]) if interpreter else str(program)
-    if Path(name).name == "node" and (node := shutil.which(name)):
+        interpreter = _INTERPRETER.match(file.read(1000))
+    name = os.fsdecode(interpreter[interpreter.lastindex or 0]) if interpreter else str(program)
+    # The Node that it was installed with lies beside it, and the one on PATH may be too old.
+    if Path(name).name == "node" and (node := shutil.which(program.with_name("node")) or shutil.which(name)):
         real = subprocess.run([node, "-p", "process.execPath"], capture_output=True, text=True).stdout.strip() or node
         # A build from conda-forge or Homebrew keeps its libraries beside its bin.
         return Installation(shlex.join([real, str(path)]), (*readable, Path(real), Path(real).parents[1] / "lib"))
     if Path(name).name.startswith("python") and os.path.isabs(name):
         readable += [*describe_python(Path(name))[0], *interpreter_links(Path(name))]
+        # Isolated, or a task's PYTHONPATH could replace a package that the agent imports.
+        return Installation(shlex.join([name, "-I", str(path)]), tuple(readable))
     return Installation(shlex.quote(str(path)), tuple(readable))
