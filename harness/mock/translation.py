@@ -12,7 +12,7 @@ from harness.records import Fault
 SIDE_REPLY = Step("Simulated work on a coding task")
 # Some agents drop a turn that has neither text nor a whole call, and would then be given the same turn for ever.
 _BEFORE_A_MISTAKE = "Let me try this."
-_DROPPED_TURN = re.compile(r"^(Tool call error:|Your previous response reached the output token limit)", re.MULTILINE)
+_DROPPED_TURN = re.compile(r"Tool call error:\s+<error>|Your previous response reached the output token limit")
 
 
 def translated(script: list[Step], tools: AgentTools, files: Container[str]) -> list[Step]:

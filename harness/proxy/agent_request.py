@@ -1,5 +1,6 @@
 """Reading what an agent asks of the model, on any of the three APIs. Its request may have any shape."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,8 @@ from harness.text import well_formed
 
 _CALL_ITEMS = ("function_call", "custom_tool_call", "reasoning")
 _TOOL_ITEMS = ("additional_tools", "tool_search_output")
+# mini-swe-agent puts this in the place of a faulty turn, so after a faulty first turn it joins the opening words.
+_COMPLAINT = re.compile(r"\s*(Tool call error:\s+<error>|Your previous response reached the output token limit)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,13 @@ class AgentRequest:
     @cached_property
     def conversation(self) -> int:
         """The same for each request of one conversation, as they all open with the same words."""
-        return hash(tuple(_said_by("user", list(takewhile(_is_not_by_model, self.history)))))
+        opening = "\n".join(_said_by("user", list(takewhile(_is_not_by_model, self.history))))
+        return hash(_COMPLAINT.split(opening, maxsplit=1)[0].rstrip())
+
+    @property
+    def model_items(self) -> int:
+        """It stays the same if the agent has left the model's last turn out."""
+        return sum(not _is_not_by_model(item) for item in self.history)
 
     @property
     def system(self) -> str:

@@ -87,7 +87,7 @@ def _find_preset(name: str, endpoint: EndpointConfig, preset: Preset, sandbox: S
         view = workspace.for_agent(runtime, Path(tempfile.mkdtemp(dir=workspace.folder)))
         command = render(preset.version_command, {"program": installation.program})
         done = sandbox.run([sandbox.shell, "-c", command], view, VERSION_SECONDS)
-    version = re.search(r"\d+\.\d+\.\d+[\w.+-]{0,30}", done.output)
+    version = re.search(r"\d+\.\d+\.\d+([\w.+-]{0,30}\w)?", done.output)
     if done.exit_code or not version:
         problem = (
             f"{path} does not start in the sandbox. If it is a version manager's script, name the real program in "

@@ -4,7 +4,7 @@ from harness.agent.outside import clock
 from harness.agent.outside.scoring import judge_result, judge_turn
 from harness.agent.trajectory import MAX_KEPT_CHARS, Trajectory
 from harness.config import Preset
-from harness.proxy import Relay
+from harness.proxy import AgentRequest, Relay
 from harness.records import Exchange, Message, ToolCall
 from harness.text import clip
 
@@ -17,6 +17,7 @@ class Log:
         self._messages: dict[Relay, list[Message]] = {}
         self._unanswered: dict[str, tuple[ToolCall, Exchange]] = {}
         self._opened: set[int] = set()
+        self._heard: dict[tuple[int, int], str] = {}
         self._uses_tools = preset is not None
 
     def is_side_call(self, relay: Relay) -> bool:
@@ -50,7 +51,7 @@ class Log:
         request, reply = relay.request, relay.reply
         if reply:
             reply.turn.calls = judge_turn(reply, request.tools, self._preset)
-            messages = [Message(role="user", text=clip(text, MAX_KEPT_CHARS)) for text in request.new_user_texts]
+            messages = [Message(role="user", text=clip(text, MAX_KEPT_CHARS)) for text in self._unheard(request)]
             if request.conversation not in self._opened and request.system:
                 messages.insert(0, Message(role="system", text=clip(request.system, MAX_KEPT_CHARS)))
             self._opened.add(request.conversation)
@@ -59,6 +60,13 @@ class Log:
         # An agent may send its next request before this one has been parsed.
         for later in self.relays[self.relays.index(relay) + 1 :]:
             self._answer(later)
+
+    def _unheard(self, request: AgentRequest) -> list[str]:
+        """Where an agent has dropped the model's last turn, what led to that turn seems new again."""
+        place, texts = (request.conversation, request.model_items), request.new_user_texts
+        heard, said = self._heard.get(place), "\n".join(texts)
+        self._heard[place] = said
+        return [said.removeprefix(heard).strip()] if heard and said != heard and said.startswith(heard) else texts
 
     def _message_of(self, relay: Relay) -> Message:
         reply = relay.reply
