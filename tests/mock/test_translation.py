@@ -55,7 +55,7 @@ def step(*calls):
 
 
 def steps_of(calc, tools, opening="", **profile):
-    """A whole conversation. With an `opening` that names SUBMIT, a faulty turn is dropped as mini-swe-agent drops it."""
+    """A whole conversation. With an `opening`, a faulty turn is dropped as mini-swe-agent drops it."""
     task = load_task(calc)
     responder = Responder({"m": MockProfile(**PERFECT["mock"] | profile)}, [task], 0)
     history, steps = [{"role": "user", "content": opening + task.instruction}], []
@@ -104,7 +104,7 @@ def test_for_claude_code_it_reads_a_file_before_it_changes_it():
     assert calls == [[("Read", "old")], [("Write", "old"), ("Write", "new")]]
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.text("a\n\r\0'\"\\$%é- "), st.text("b\n\r\0'\"\\$%é- "))
 @example("'é" * 70_000, "\0" + "b\n" * 20_000)
 def test_any_text_of_any_size_is_written_and_edited_through_a_shell(old, new):

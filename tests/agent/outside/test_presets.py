@@ -60,8 +60,8 @@ def fake(tmp_path):
     def write(fields, opening=f"#!{sys.executable}"):
         body = json.dumps({"model": "m", "stream": True, "input": "Hi", "tools": [{"type": "function"}], **fields})
         (tmp_path / "fake").write_text(
-            f"{opening}\nimport sys, urllib.request\nprint('version 1.2.3.')\n"
-            f"if 'exec' in sys.argv: urllib.request.urlopen('http://127.0.0.1:41414/v1/responses', {body.encode()}).read()"
+            f"{opening}\nimport sys\nfrom urllib.request import urlopen\nprint('version 1.2.3.')\n"
+            f"if 'exec' in sys.argv: urlopen('http://127.0.0.1:41414/v1/responses', {body.encode()}).read()"
             "\nsys.exit(not sys.flags.isolated)"
         )
         (tmp_path / "fake").chmod(0o755)
@@ -92,7 +92,7 @@ def test_a_first_turn_that_the_agent_drops_leaves_one_conversation_with_nothing_
 def test_the_example_agent_works_a_task_on_the_mock_through_its_mistakes(calc, tmp_path, quick_mock):
     faults = ["unknown_tool", "bad_json", "schema", "truncated"]
     mock = {**PERFECT["mock"], "fault_rate": 0.7, "faults": faults}
-    config = write_config(tmp_path, {"m": {"mock": mock, "agent": {"command": EXAMPLE}}}, trials=2)
+    config = write_config(tmp_path, {"m": {"mock": mock, "agent": {"command": EXAMPLE}}}, trials=4)
     episodes = harness.run(config, "out").episodes
     assert {(one.outcome, one.end_reason) for one in episodes} == {("solved", "reply")}
     assert {call.fault for one in episodes for turn in one.turns for call in turn.calls} == {None, *faults}
