@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, Field
@@ -157,6 +158,25 @@ class Turn(Request):
     calls: list[ToolCall] = []
 
 
+class Attempt(BaseModel):
+    """The work on one message of the user's: the task, or a follow-up. Its times and cost are its own."""
+
+    outcome: Outcome
+    end_reason: EndReason | None = None
+    wait_seconds: Amount | None
+    model_seconds: Amount | None = None
+    tool_seconds: Amount | None = None
+    retry_seconds: Amount = 0
+    cost_usd: Amount | None = None
+    turns: int = 0
+    """How many of the episode's turns, in order, are its own. The next two are likewise."""
+    side_calls: int = 0
+    failed_attempts: int = 0
+    files_changed: int | None = None
+    """Since the task began."""
+    tests_passed: int | None = None
+
+
 class Episode(BaseModel):
     config: str
     task: str
@@ -189,6 +209,8 @@ class Episode(BaseModel):
     """The Dask worker that ran it."""
     transcript: str | None = None
     """Relative to the run directory."""
+    attempts: list[Attempt] = Field(default_factory=list)
+    """The first, and one for each follow-up. Empty in a run of release 0.1.0, and in an import that has none."""
     failed_attempts: list[FailedAttempt] = Field(default_factory=list)
     turns: list[Turn] = Field(default_factory=list)
     side_calls: list[Turn] = Field(default_factory=list)
@@ -212,8 +234,16 @@ class Episode(BaseModel):
 
     def add_up_cost(self) -> None:
         """A failed attempt with no count was not billed, but a turn with none was."""
-        is_known = self.turns and all(turn.cost_usd is not None for turn in (*self.turns, *self.side_calls))
-        self.cost_usd = sum(request.cost_usd or 0 for request in self.requests) if is_known else None
+        self.cost_usd = _cost_of(self.turns, self.side_calls, self.failed_attempts)
+        turns, side_calls, failed = iter(self.turns), iter(self.side_calls), iter(self.failed_attempts)
+        for one in self.attempts if self.turns else ():
+            own = islice(turns, one.turns), islice(side_calls, one.side_calls), islice(failed, one.failed_attempts)
+            one.cost_usd = _cost_of(list(own[0]), list(own[1]), list(own[2]))
+
+
+def _cost_of(turns: list[Turn], side_calls: list[Turn], failed: list[FailedAttempt]) -> float | None:
+    is_known = turns and all(turn.cost_usd is not None for turn in (*turns, *side_calls))
+    return sum(request.cost_usd or 0 for request in (*turns, *side_calls, *failed)) if is_known else None
 
 
 class LoadLevel(BaseModel):
@@ -247,6 +277,18 @@ class Message(BaseModel):
     """Counts from 0. A route's second model has its own, and so has an agent's sub-agent."""
 
 
+class AttemptText(BaseModel):
+    """What an attempt was told, and what it left."""
+
+    message: str
+    first_message: int
+    """Where its messages begin in the transcript."""
+    diff: str = ""
+    """Since the task began."""
+    failed_tests: list[str] = []
+    test_output: str = ""
+
+
 class Transcript(BaseModel):
     """An episode's long text. The nth assistant message belongs to the nth turn."""
 
@@ -256,6 +298,8 @@ class Transcript(BaseModel):
     diff: str = ""
     failed_tests: list[str] = []
     test_output: str = ""
+    attempts: list[AttemptText] = []
+    """Only where there was a follow-up. The three fields above are the last attempt's."""
     agent_output: str = ""
     """The end of what an outside agent printed, if it crashed."""
 

@@ -13,7 +13,7 @@ _FREE_SETTINGS = {
     *("same_model_as", "agent_path", "api_key_env", "headers_env", "concurrency", "requests_per_minute"),
     *("max_retries", "max_retry_wait_seconds", "connect_seconds", "stall_seconds"),
 }
-_EPISODE_LIMITS = ("max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")
+_EPISODE_LIMITS = ("follow_ups", "max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")
 
 
 def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) -> Iterator[str]:
@@ -37,6 +37,8 @@ def changed_limits(was: Config, now: Config) -> Iterator[str]:
     for key in _EPISODE_LIMITS:
         if (before := getattr(was.run, key)) != (after := getattr(now.run, key)):
             yield f"`{key}` was {before:g} and is now {after:g}"
+    if was.run.follow_ups and now.run.follow_ups and was.run.feedback != now.run.feedback:
+        yield f"`feedback` was {was.run.feedback} and is now {now.run.feedback}"
 
 
 def changed_settings(was: Config, now: Config, configs: Set[str]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
@@ -49,6 +49,8 @@ class RunSettings(Settings):
     tasks: list[str] = Field(["builtin"], min_length=1)
     select: Selection = Selection()
     trials: int = Field(3, ge=1, le=10_000)
+    follow_ups: int = Field(0, ge=0, le=20)
+    feedback: Literal["symptom", "nudge"] = "symptom"
     concurrency: int = Field(8, ge=1, le=512)
     baseline: str | None = None
     seed: int = 0

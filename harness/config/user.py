@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from pydantic import Field
+
 from harness.config.parsing import NonNegative, Positive, Settings, Share, validate
 
 # Both set the same keys, so that either replaces the other whole.
@@ -22,6 +24,10 @@ class User(Settings):
     attention: Share = 1
     review_share: NonNegative = 0.25
     triage_share: NonNegative = 0.1
+    rereview_share: NonNegative = 0.1
+    follow_up_minutes: NonNegative = 2
+    max_follow_ups: int | None = Field(None, ge=0)
+    """Judges a run as if the user had taken over after this many."""
     fix_share: NonNegative = 1
     escape_minutes: NonNegative = 0
     bad_call_seconds: NonNegative = 0
