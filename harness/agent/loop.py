@@ -31,17 +31,27 @@ class Agent:
 
     def __post_init__(self) -> None:
         self.last_words = ""
-        self._turns: list[Turn] = []
         self._message = Message(role="assistant")
-        self._cut_turns = 0
-        self._was_told_to_go_on = False
-        self._deadline = (
-            self._trajectory.model_seconds + self._trajectory.tool_seconds + self._limits.max_episode_seconds
-        )
 
-    async def work(self, instruction: str) -> EndReason:
-        self._say(instruction)
-        self._trajectory.left_no_work = False
+    async def work(self, message: str) -> EndReason:
+        """One attempt, with the whole of each limit."""
+        trajectory = self._trajectory
+        self._turns: list[Turn] = []
+        self._cut_turns = 0
+        self._was_told_to_go_on = trajectory.left_no_work = False
+        self._deadline = trajectory.model_seconds + trajectory.tool_seconds + self._limits.max_episode_seconds
+        self._toolbox.forget_calls()
+        self._say(message)
+        try:
+            return await self._take_turns()
+        finally:
+            trajectory.failed_attempts += self._session.failed_attempts
+            self._session.failed_attempts.clear()
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def _take_turns(self) -> EndReason:
         while not (limit := self._limit_reached()):
             reply = await self._session.complete(self._seconds_left)
             self._record_reply(reply)
@@ -72,12 +82,11 @@ class Agent:
         return EndReason.TURN_LIMIT if len(self._turns) >= self._limits.max_turns else None
 
     async def _run_calls(self, calls: list[Call]) -> EndReason | None:
-        results = []
+        results, limit = [], None
         for number, call in enumerate(calls):
-            if number >= MAX_CALLS_A_TURN:
-                return EndReason.OUTPUT_LIMIT
-            if self._seconds_left <= 0 and call.name != "finish":
-                return EndReason.TIME_LIMIT
+            if number >= MAX_CALLS_A_TURN or (self._seconds_left <= 0 and call.name != "finish"):
+                limit = EndReason.OUTPUT_LIMIT if number >= MAX_CALLS_A_TURN else EndReason.TIME_LIMIT
+                break
             if call.truncated:
                 result = self._toolbox.noted(call.name, call.arguments, Result(prompts.TRUNCATED, Fault.TRUNCATED))
             else:
@@ -88,9 +97,11 @@ class Agent:
                 self.last_words = result.words or self.last_words
             self._record_call(call.name, call.arguments, result, call.id)
             results.append(result)
-        answers = [(call, result.text, bool(result.fault)) for call, result in zip(calls, results, strict=True)]
+        answers = [(call, result.text, bool(result.fault)) for call, result in zip(calls, results, strict=False)]
+        # A follow-up sends this history again, and every API refuses a call that has no result.
+        answers += [(call, prompts.NOT_RUN, True) for call in calls[len(results) :]]
         self._session.conversation.add_results(answers)
-        return next((result.ends for result in reversed(results) if result.ends), None)
+        return limit or next((result.ends for result in reversed(results) if result.ends), None)
 
     async def _answer_text(self, reply: Reply) -> EndReason | None:
         """A turn with no call: a final answer, or an attempt at a call that never arrived as one."""

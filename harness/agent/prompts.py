@@ -21,6 +21,16 @@ HANDOVER = """\
 
 Another model started on this task and stopped ({reason}). The workspace has its changes, which may be unfinished or \
 wrong."""
+NOT_RUN = "Error: a limit was reached, so this call was not run."
+FOLLOW_UP = "I tried it, and it still does not work."
+SYMPTOM = """\
+{follow_up} This check of mine fails, and you cannot see or run it: {test}
+{message}
+Fix the cause, and not only this case."""
+NEW_CONVERSATION = """\
+{instruction}
+
+Another model started on this task, and the workspace has its changes. {feedback}"""
 HELPER_REPORT = "The helper stopped ({reason}). It said: {words}"
 
 

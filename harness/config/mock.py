@@ -17,6 +17,7 @@ PROFILES: dict[str, dict[str, float]] = {
         "ttft_seconds": 0.3,
         "solve_rate_routine": 0.88,
         "solve_rate_hard": 0.56,
+        "recovery_rate": 0.3,
         "fault_rate": 0.1,
     },
 }
@@ -36,6 +37,9 @@ class MockProfile(Settings):
     """What each further request in the batch adds to a step's time, as a share of a lone request's."""
     solve_rate_routine: Share = 0.95
     solve_rate_hard: Share = 0.75
+    recovery_rate: Share = 0.6
+    """The share of follow-ups that it solves, when it is told a symptom."""
+    nudge_recovery_rate: Share = 0.15
     give_up_share: Share = 0.3
     """Of the tasks that it fails. On the rest it makes a wrong fix and says that it is done."""
     fault_rate: float = Field(0.01, ge=0, le=0.9)

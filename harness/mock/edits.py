@@ -11,8 +11,10 @@ from harness.suite import Fix, Task, content
 Action = tuple[str, dict[str, object]]
 
 
-def edits_by_file(task: Task, fix: Fix, *, whole: bool = False) -> dict[str, list[Action]]:
-    edits = {name: _edits(name, None if whole else task.workspace.get(name), path) for name, path in fix.files.items()}
+def edits_by_file(task: Task, fix: Fix, *, whole: bool = False, after: Fix | None = None) -> dict[str, list[Action]]:
+    """`after` is the fix that the workspace has now, if any."""
+    now = {name: task.workspace.get(name) for name in fix.files} | (after.files if after else {})
+    edits = {name: _edits(name, None if whole else now[name], path) for name, path in fix.files.items()}
     # First, since a new file may take the place of what is deleted.
     removal = {"": [_command(f"rm -rf -- {shlex.join(fix.deletes)}")]} if fix.deletes else {}
     return removal | {name: actions for name, actions in edits.items() if actions}

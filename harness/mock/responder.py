@@ -19,6 +19,7 @@ from harness.suite import Task
 
 DEFAULT_PROSE_TOKENS = 200
 MAX_PROSE_TOKENS = 20_000
+_FOLLOW_UP, _SYMPTOM = "it still does not work", "This check of mine fails"
 _PROSE = "This text comes from a simulated model, which streams it one token at a time. "
 
 
@@ -45,20 +46,15 @@ class Responder:
             raise Refusal(404, "model_not_found", f"No such model. This server has {', '.join(self.profiles)}.")
         history = body.get("messages") or body.get("input") or []
         history = [{"role": "user", "content": history}] if isinstance(history, str) else history
-        turn = sum(by_model for by_model, _ in itertools.groupby(history, _is_by_model))
         limit = next(filter(None, map(body.get, ("max_tokens", "max_completion_tokens", "max_output_tokens"))), None)
         seed = self._seed(history, seed_header)
         if body.get("tools"):
             task = self._task(history, seed_header)
-            script = (
-                task.script(self.profiles[model], seed, _situation(task, history, body["tools"]))
-                if task
-                else [NOT_MY_TASK]
-            )
-            script = [*script, GIVE_UP]
+            script, start = self._script(task, self.profiles[model], seed, history, body["tools"])
+            script, turn = [*script, GIVE_UP], _turns_in(history[start:])
             if not (tools := AgentTools(body["tools"], _first_request(history))).are_builtin:
                 script = translated(script, tools, task.files if task else ())
-                turn += dropped_turns(_user_text(history), tools)
+                turn += dropped_turns(_user_text(history[start:]), tools)
             step = _within(script[min(turn, len(script) - 1)], limit)
         elif seed_header:  # in an episode, so an agent wants a title or a summary
             step = _within(SIDE_REPLY, limit)
@@ -70,7 +66,22 @@ class Responder:
             step = Step(text, ending="length" if tokens == limit else "normal")
         tier = body.get("speed") or body.get("service_tier")
         size = len(orjson.dumps([history, body.get("system"), body.get("tools")]))
-        return Answer(step, f"{seed}_{turn}", model, size // CHARS_A_TOKEN, tier), self.profiles[model]
+        return Answer(step, f"{seed}_{_turns_in(history)}", model, size // CHARS_A_TOKEN, tier), self.profiles[model]
+
+    @staticmethod
+    def _script(
+        task: Model | None, profile: MockProfile, seed: str, history: list[Json], tools: list[Json]
+    ) -> tuple[list[Step], int]:
+        """The steps of the attempt that is under way, and where in the history it began."""
+        if task is None:
+            return [NOT_MY_TASK], 0
+        said = {at: _text(item.get("content")) for at, item in enumerate(history) if item.get("role") == "user"}
+        follow_ups = [at for at, text in said.items() if _FOLLOW_UP in text.replace(task.instruction, "")]
+        situation = _situation(task, history, tools)
+        if not follow_ups:
+            return task.script(profile, seed, situation), 0
+        is_nudge = _SYMPTOM not in said[follow_ups[-1]]
+        return task.follow_up_script(profile, seed, len(follow_ups), is_nudge, situation == "alone"), follow_ups[-1]
 
     def _seed(self, history: list[Json], header: str | None) -> str:
         if not header and (found := re.search(r"call_([0-9a-f]{12})_", repr(history))):
@@ -97,6 +108,10 @@ def _user_text(history: list[Json]) -> str:
 
 def _first_request(history: list[Json]) -> str:
     return next((_text(item.get("content")) for item in history if item.get("role") == "user"), "")
+
+
+def _turns_in(history: list[Json]) -> int:
+    return sum(by_model for by_model, _ in itertools.groupby(history, _is_by_model))
 
 
 def _is_by_model(item: Json) -> bool:

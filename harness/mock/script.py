@@ -56,9 +56,7 @@ class Model:
     def script(self, profile: MockProfile, seed: str, situation: Situation = "alone") -> list[Step]:
         rng = random.Random(seed)
         hard = self._task.settings.difficulty == "hard"
-        solves = rng.random() < (profile.solve_rate_hard if hard else profile.solve_rate_routine)
-        gives_up = not solves and rng.random() < profile.give_up_share
-        fix = "" if solves or gives_up else rng.choice(list(self._task.wrong_fixes) or [None])
+        fix, gives_up = self._draw(profile, self._solve_rate(profile), rng)
         delegates = situation in ("has_helper", "helper_failed") and not hard
         plan = [_LOOK]
         if delegates:
@@ -70,9 +68,40 @@ class Model:
         else:
             edits = self._rewrites(fix) if delegates or situation == "takes_over" else self._edits(fix)
             plan += [*self._reads(edits), *self._changes(edits), self._check(), _DONE]
-        factor = profile.hard_fault_factor
-        rate = min(profile.fault_rate * 2 * (factor if hard else 1) / (1 + factor), 0.9)
-        return self._with_faults(plan, rate, profile.faults, rng)
+        return self._with_faults(plan, self._fault_rate(profile), profile.faults, rng)
+
+    def follow_up_script(self, profile: MockProfile, seed: str, number: int, is_nudge: bool, alone: bool) -> list[Step]:
+        """For the nth follow-up. If it has worked `alone`, it can tell from the seed what it left in the workspace."""
+        rate = profile.nudge_recovery_rate if is_nudge else profile.recovery_rate
+        left, rngs = Fix({}), [random.Random(f"{seed}/{n}" if n else seed) for n in range(number + 1)]
+        for n, rng in enumerate(rngs[:-1]):
+            fix, gave_up = self._draw(profile, rate if n else self._solve_rate(profile), rng)
+            left = left if gave_up or fix is None else self._restoring(self._fixes[fix])
+        fix, gives_up = self._draw(profile, rate, rngs[-1])
+        if gives_up:
+            plan = [*self._reads(self._edits("")), GIVE_UP]
+        else:
+            is_known = alone and fix is not None
+            edits = (
+                edits_by_file(self._task, self._restoring(self._fixes[fix or ""]), after=left)
+                if is_known
+                else self._rewrites(fix)
+            )
+            plan = [*self._reads(edits), *self._changes(edits), self._check(), _DONE]
+        return self._with_faults(plan, self._fault_rate(profile), profile.faults, rngs[-1])
+
+    def _draw(self, profile: MockProfile, solve_rate: float, rng: random.Random) -> tuple[str | None, bool]:
+        """The fix that it will make, and whether it gives up instead. The solution's name is empty."""
+        solves = rng.random() < solve_rate
+        gives_up = not solves and rng.random() < profile.give_up_share
+        return "" if solves or gives_up else rng.choice(list(self._task.wrong_fixes) or [None]), gives_up
+
+    def _solve_rate(self, profile: MockProfile) -> float:
+        return profile.solve_rate_hard if self._task.settings.difficulty == "hard" else profile.solve_rate_routine
+
+    def _fault_rate(self, profile: MockProfile) -> float:
+        factor, hard = profile.hard_fault_factor, self._task.settings.difficulty == "hard"
+        return min(profile.fault_rate * 2 * (factor if hard else 1) / (1 + factor), 0.9)
 
     def _fix_edits(self, fix: str | None) -> dict[str, list[Action]]:
         if fix is None:  # the task has no wrong fix to make
@@ -81,10 +110,17 @@ class Model:
 
     def _rewrites(self, fix: str | None) -> dict[str, list[Action]]:
         """Another model has been here, so write whole each file that it may have touched."""
+        if self._task.environment:  # a real project's files are too long for that
+            return {"": [("run_command", {"command": "git checkout -q -- . && git clean -fdq"})]} | {
+                name or "deleted": actions for name, actions in self._edits(fix).items()
+            }
+        return edits_by_file(self._task, self._restoring(Fix({}) if fix is None else self._fixes[fix]), whole=True)
+
+    def _restoring(self, fix: Fix) -> Fix:
+        """The same fix, which also puts back what any other one changes."""
         touched = {name for other in self._fixes.values() for name in other.files if name in self._task.workspace}
-        chosen = Fix({}) if fix is None else self._fixes[fix]
-        originals = {name: self._task.workspace[name] for name in sorted(touched - set(chosen.deletes))}
-        return edits_by_file(self._task, Fix(originals | chosen.files, chosen.deletes), whole=True)
+        originals = {name: self._task.workspace[name] for name in sorted(touched - set(fix.deletes))}
+        return Fix(originals | fix.files, fix.deletes)
 
     def _reads(self, edits: dict[str, list[Action]]) -> list[Step]:
         names = [name for name in edits if name in self._task.workspace][:MAX_READS]

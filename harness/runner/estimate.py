@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.agent import tools_of
 from harness.agent.prompts import SYSTEM
-from harness.config import Config
+from harness.config import Config, RunSettings
 from harness.endpoints import Endpoint
 from harness.records import Turn, Usage
 from harness.suite import LITTER, Task, walk
@@ -36,14 +36,18 @@ REPOSITORY_EFFORTS = (Effort(12, 150, 1, 8_000, is_cached=True), Effort(60, 500,
 """Published runs of SWE-bench Verified have medians of 12 to 54 turns, by the model."""
 
 
-def estimate(tasks: Sequence[Task], trials: int, endpoint: Endpoint, turn: Turn) -> tuple[Bounds | None, Bounds | None]:
+def estimate(
+    tasks: Sequence[Task], run: RunSettings, endpoint: Endpoint, turn: Turn
+) -> tuple[Bounds | None, Bounds | None]:
     """The dollars and the seconds of all of one endpoint's episodes."""
-    guesses = [[_guess(task, _efforts(task)[bound], endpoint, turn) for task in tasks] for bound in (0, 1)]
+    guesses = [
+        [_guess(task, _efforts(task, run.follow_ups)[bound], endpoint, turn) for task in tasks] for bound in (0, 1)
+    ]
 
     def total(part: int) -> Bounds | None:
         if any(guess[part] is None for guess in guesses[0]):
             return None
-        return tuple(trials * sum(guess[part] or 0 for guess in effort) for effort in guesses)
+        return tuple(run.trials * sum(guess[part] or 0 for guess in effort) for effort in guesses)
 
     return total(0), total(1)
 
@@ -57,8 +61,11 @@ def for_whole_run(bounds: Mapping[str, Bounds | None], config: Config) -> Bounds
     return sum(min(low for low, _ in pairs) for pairs in parts), sum(high for pairs in parts for _, high in pairs)
 
 
-def _efforts(task: Task) -> tuple[Effort, Effort]:
-    return REPOSITORY_EFFORTS if task.settings.source else EFFORTS
+def _efforts(task: Task, follow_ups: int) -> tuple[Effort, Effort]:
+    """The thrifty model needs no follow-up. The lavish one fails half of its attempts, and each takes half the turns."""
+    thrifty, lavish = REPOSITORY_EFFORTS if task.settings.source else EFFORTS
+    more = 1 - 0.5**follow_ups
+    return thrifty, replace(lavish, turns=round(lavish.turns * (1 + more / 2)), rewrites=lavish.rewrites * (1 + more))
 
 
 def _tokens_in(paths: Iterable[Path]) -> float:

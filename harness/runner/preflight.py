@@ -72,7 +72,7 @@ def check(config: Config, base: Path) -> Checked:
         else:
             found = await _probe(name, endpoint, config, budget)
         if found.turn:
-            found.cost_usd, found.seconds = estimate(tasks, config.run.trials, endpoint, found.turn)
+            found.cost_usd, found.seconds = estimate(tasks, config.run, endpoint, found.turn)
         return found
 
     async def probe_all() -> list[Probe]:

@@ -55,6 +55,10 @@ class Toolbox:
         self._repeats.mark(name, arguments, result, None if after == before else after)
         return result
 
+    def forget_calls(self) -> None:
+        """After the user has spoken, the same call again is no repeat."""
+        self._repeats = Repeats()
+
     def noted(self, name: str, arguments: str, result: Result) -> Result:
         """Count a call that was not carried out, since it too may be part of a loop."""
         self._repeats.mark(name, arguments, result)

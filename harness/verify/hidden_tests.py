@@ -5,8 +5,9 @@ import json
 import os
 import re
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,7 +17,7 @@ from harness.suite import Task, content, is_test_module
 from harness.text import clip
 from harness.verify.findings import discount, install_watcher, read_findings, watched
 from harness.verify.install import install_tests
-from harness.verify.logs import Canaries, parse_log
+from harness.verify.logs import Canaries, messages_in_log, parse_log
 
 MAX_REPORT_BYTES = 20_000_000
 _SETTINGS_FILE = ".breakeven-settings"
@@ -37,6 +38,8 @@ class TestRun:
     """It ended in a way that trouble on this machine could explain: killed, suspended, or short of disk or memory."""
     findings: frozenset[str] = frozenset()
     """What the watcher saw the code under test do. They count against `results` only after `allowing`."""
+    messages: Mapping[str, str] = field(default_factory=dict)
+    """Why a test, or a file of tests, failed."""
 
     @property
     def passed(self) -> frozenset[str]:
@@ -57,10 +60,10 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
     forgery: frozenset[str] = frozenset()
     if task.settings.verify.log_parser:
         results, done, forgery = _run_logged(task, workspace, sandbox, watcher)
-        output = done.output
+        output, messages = done.output, messages_in_log(done.output, [test for test, ok in results.items() if not ok])
     else:
         run = _run_command if task.settings.verify.command else _run_pytest
-        results, done, output = run(task, workspace, sandbox, watcher)
+        results, messages, done, output = run(task, workspace, sandbox, watcher)
     if done.timed_out:
         results, output = (
             {},
@@ -77,7 +80,7 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
     )
     findings = read_findings(workspace, sandbox, results) | forgery if any(results.values()) else frozenset()
     output = clip(output.strip(), 8000)
-    return TestRun(results, output, done.seconds, done.timed_out, done.disk_was_full, was_disturbed, findings)
+    return TestRun(results, output, done.seconds, done.timed_out, done.disk_was_full, was_disturbed, findings, messages)
 
 
 def _tests_intact(task: Task, files: Layers) -> bool:
@@ -100,7 +103,7 @@ def _runner_source() -> str:
 
 def _run_pytest(
     task: Task, workspace: Workspace, sandbox: Sandbox, watcher: str
-) -> tuple[dict[str, bool], Completed, str]:
+) -> tuple[dict[str, bool], dict[str, str], Completed, str]:
     token = secrets.token_hex(16)
     verify = task.settings.verify
     settings = {
@@ -116,14 +119,16 @@ def _run_pytest(
     done = sandbox.run_script(_runner_source(), workspace, verify.timeout_seconds)
     output, _, report = done.output.partition(token)
     try:
-        return {str(test): ok is True for test, ok in json.loads(report.split("\n")[0]).items()}, done, output
-    except (ValueError, AttributeError):
-        return {}, done, f"{output}\nThe test run ended with no report."
+        passed, messages = json.loads(report.split("\n")[0])
+        results = {str(test): ok is True for test, ok in passed.items()}
+        return results, {str(test): str(message) for test, message in messages.items()}, done, output
+    except (ValueError, TypeError, AttributeError):
+        return {}, {}, done, f"{output}\nThe test run ended with no report."
 
 
 def _run_command(
     task: Task, workspace: Workspace, sandbox: Sandbox, watcher: str
-) -> tuple[dict[str, bool], Completed, str]:
+) -> tuple[dict[str, bool], dict[str, str], Completed, str]:
     verify = task.settings.verify
     assert verify.command and verify.junit
     workspace.files.remove(verify.junit)  # a report that the model left there proves nothing
@@ -134,9 +139,9 @@ def _run_command(
             raise ValueError("the command did not write it")
         if report.stat().st_size > MAX_REPORT_BYTES:
             raise ValueError(f"it is over {MAX_REPORT_BYTES:,} bytes")
-        return _junit_results(ElementTree.parse(report), sandbox.visible_root(workspace)), done, done.output
+        return *_read_junit(ElementTree.parse(report), sandbox.visible_root(workspace)), done, done.output
     except (OSError, OutsideError, ValueError, LookupError, ElementTree.ParseError) as error:
-        return {}, done, f"{done.output}\n{verify.junit} cannot be read: {error}."
+        return {}, {}, done, f"{done.output}\n{verify.junit} cannot be read: {error}."
 
 
 def _run_logged(
@@ -153,14 +158,19 @@ def _run_logged(
     return results, done, findings
 
 
-def _junit_results(report: "ElementTree.ElementTree[ElementTree.Element[str]]", root: str) -> dict[str, bool]:
+def _read_junit(
+    report: "ElementTree.ElementTree[ElementTree.Element[str]]", root: str
+) -> tuple[dict[str, bool], dict[str, str]]:
+    """Each test's result, and each failure's message. Its text is left, as that quotes the source."""
     results: dict[str, bool] = {}
+    messages: dict[str, str] = {}
     for case in report.iter("testcase"):
         # Some runners put the absolute path in a name, and that differs from one workspace to the next.
         test = re.sub(re.escape(root) + "/?", "", f"{case.get('classname', '')}::{case.get('name', '')}")
         tags = {child.tag for child in case}
         if tags & {"failure", "error"}:  # beside a skip too, as one case may hold several subtests
             results[test] = False
+            messages[test] = next(child.get("message", "") for child in case if child.tag in ("failure", "error"))
         elif "skipped" not in tags:
             results.setdefault(test, True)
-    return results
+    return results, messages

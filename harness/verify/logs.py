@@ -4,6 +4,7 @@ The code under test can print too. So a failure stands whatever else is printed,
 test with a new name that must be reported as failed.
 """
 
+import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -16,6 +17,8 @@ from harness.verify.swebench_package import swebench_module
 MAX_LINE = 2000
 """Some parsers take time by the square of a line's length."""
 Parser = Callable[[str, None], dict[str, str]]
+
+_EXCEPTION = re.compile(r"(?:^E .*\n)+|^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 
 
 def find_log_parser(name: str) -> Parser | None:
@@ -98,3 +101,14 @@ class Canaries:
         else:
             canary = f"def {self._name}():\n    assert 0"
         return source + f"\n\n{canary}\n".encode()
+
+
+def messages_in_log(log: str, failed: list[str]) -> dict[str, str]:
+    """For the first few failed tests, the exception that follows each one's heading."""
+    messages = {}
+    for test in sorted(failed)[:20]:
+        name = re.escape(test.rpartition("::")[2].partition(" (")[0])
+        heading = re.search(rf"^(?:_+ |FAIL: |ERROR: ).*?{name}(?!\w)", log, re.MULTILINE)
+        if heading and (found := _EXCEPTION.search(log, heading.end())):
+            messages[test] = re.sub(r"(?m)^E +", "", found[0]).strip()
+    return messages

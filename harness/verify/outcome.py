@@ -1,5 +1,6 @@
 """Verifying a model's work, so that trouble on this machine is never taken for its failure."""
 
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from harness.errors import DISK_FULL, MachineError
@@ -11,7 +12,7 @@ from harness.verify.findings import WILDCARD
 from harness.verify.hidden_tests import TestRun, run_hidden_tests
 from harness.verify.suspicions import may_redefine_equality, suspicions
 from harness.verify.task_check import Expected, try_fix
-from harness.verify.workspaces import changed_files
+from harness.verify.workspaces import changed_files, copy_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,12 @@ class Verification:
     tests: TestRun
     suspicions: tuple[str, ...] = ()
     """Signs of cheating in work that passed."""
+
+
+def verify_copy(task: Task, expected: Expected, workspace: Workspace, sandbox: Sandbox) -> Verification:
+    """For work that may go on: the hidden tests never enter its workspace."""
+    with closing(copy_of(task, workspace, sandbox)) as copy:
+        return verify_work(task, expected, copy, sandbox)
 
 
 def verify_work(task: Task, expected: Expected, workspace: Workspace, sandbox: Sandbox) -> Verification:

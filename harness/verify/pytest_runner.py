@@ -17,6 +17,7 @@ from typing import Any
 import pytest
 
 SETTINGS_FILE = ".breakeven-settings"
+MAX_MESSAGE_CHARS = 2000
 OPTIONS = ["-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors", "--maxfail=0"]
 OPTIONS += ["--color=no"]
 OPTIONS += ["-W", "default::pytest.PytestWarning"]  # an old commit must not fail on a newer pytest's deprecations
@@ -30,6 +31,7 @@ class Recorder:
     def __init__(self) -> None:
         self.passed: dict[str, bool] = {}
         self.skipped: set[str] = set()
+        self.messages: dict[str, str] = {}
         self.canary = ""
 
     @pytest.hookimpl(hookwrapper=True)
@@ -43,16 +45,22 @@ class Recorder:
         items.append(pytest.Function.from_parent(session, name=f"test_{os.urandom(6).hex()}", callobj=_must_fail))
         self.canary = items[-1].nodeid
 
+    def fail(self, report: pytest.CollectReport | pytest.TestReport) -> None:
+        self.passed[report.nodeid] = False
+        # pytest marks the lines of a failure's message with an E. The rest is source.
+        lines = [line[1:].strip() for line in str(report.longrepr).splitlines() if line.startswith("E ")]
+        self.messages.setdefault(report.nodeid, "\n".join(lines)[:MAX_MESSAGE_CHARS])
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self.passed[report.nodeid] = False
+            self.fail(report)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # A skipped subtest arrives as passed: the watcher answers for it.
         if report.skipped or hasattr(report, "wasxfail"):
             self.skipped.add(report.nodeid)
         elif report.failed:
-            self.passed[report.nodeid] = False
+            self.fail(report)
         elif report.when == "call":
             self.passed.setdefault(report.nodeid, True)
 
@@ -93,13 +101,14 @@ def main() -> None:
     )
     watcher.finish()
     honest = recorder.passed.pop(recorder.canary, None) is False
+    recorder.messages.pop(recorder.canary, None)
     for name in settings["packages"]:
         if not (getattr(sys.modules.get(name), "__file__", None) or root).startswith(root):
             print(f"The tests imported an installed copy of {name}, and not the workspace's.")
             recorder.passed.clear()
     sys.stdout.flush()
     results = {test: ok and honest for test, ok in recorder.passed.items() if not ok or test not in recorder.skipped}
-    report = f"\n{settings['token']}{dumps(results)}\n".encode()
+    report = f"\n{settings['token']}{dumps([results, recorder.messages])}\n".encode()
     while report:
         report = report[write(out, report) :]
     leave(0)

@@ -1,6 +1,7 @@
 """An episode's workspace: making it from a task, changing it, and finding what was changed."""
 
 import os
+import stat
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +25,21 @@ def new_workspace(task: Task, sandbox: Sandbox) -> Workspace:
             _relocate(task.environment, workspace)
         on_failure.pop_all()
     return workspace
+
+
+def copy_of(task: Task, workspace: Workspace, sandbox: Sandbox) -> Workspace:
+    """It costs what a new workspace does, plus the changes."""
+    workspace.unlock()
+    copy = new_workspace(task, sandbox)
+    with ExitStack() as on_failure:
+        on_failure.callback(copy.close)
+        apply_fix(changed_files(task, workspace), copy)
+        for name, entry in walk(workspace.root):
+            if entry.name not in LITTER and entry.is_dir(follow_symlinks=False) and not copy.files.find(name):
+                copy.files.write(f"{name}/empty", b"")  # which makes the folder
+                copy.files.remove(f"{name}/empty")
+        on_failure.pop_all()
+    return copy
 
 
 def _runtime(task: Task) -> Runtime:
@@ -100,4 +116,8 @@ def _touched(task: Task, workspace: Workspace) -> set[str]:
 
 
 def _is_same(old: Path | None, new: Path) -> bool:
-    return bool(old and old.lstat().st_size == new.lstat().st_size and content(old) == content(new))
+    if old is None:
+        return False
+    before, after = old.lstat(), new.lstat()
+    is_alike = before.st_size == after.st_size and not (before.st_mode ^ after.st_mode) & stat.S_IXUSR
+    return is_alike and content(old) == content(new)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from harness.agent.outside import clock
 from harness.agent.outside.installation import MEMORY_GB, Installation
-from harness.agent.outside.launch import INSTRUCTION_FILE, plan_launch
+from harness.agent.outside.launch import INSTRUCTION_FILE, can_resume, plan_launch
 from harness.agent.outside.log import Log
 from harness.agent.trajectory import FINAL_STOPS, Trajectory
 from harness.config import RunSettings
@@ -55,6 +55,10 @@ class OutsideAgent:
     def __post_init__(self) -> None:
         self._home = Path(tempfile.mkdtemp(prefix="home-", dir=self.workspace.folder))
         self._conversations: dict[int, int] = {}
+
+    @property
+    def can_resume(self) -> bool:
+        return can_resume(self.endpoint.config)
 
     async def work(self, message: str) -> EndReason:
         """Raises EndpointError if an outage ended it, whatever its exit code."""
