@@ -33,6 +33,7 @@ def _step(text: str, *actions: Action) -> Step:
     return Step(text, tuple((name, json.dumps(arguments, ensure_ascii=False)) for name, arguments in actions))
 
 
+_START_OVER: Action = ("run_command", {"command": "git checkout -q -- . && git clean -fdq"})
 _LOOK = _step("I will start with the layout of the project.", ("list_files", {}))
 GIVE_UP = _step("", ("finish", {"status": "gave_up", "summary": "I could not find a change that I trust."}))
 _EXCUSE = "I am a simulated model, and can work only the tasks that my server was given. This is not one of them. "
@@ -111,9 +112,8 @@ class Model:
     def _rewrites(self, fix: str | None) -> dict[str, list[Action]]:
         """Another model has been here, so write whole each file that it may have touched."""
         if self._task.environment:  # a real project's files are too long for that
-            return {"": [("run_command", {"command": "git checkout -q -- . && git clean -fdq"})]} | {
-                name or "deleted": actions for name, actions in self._edits(fix).items()
-            }
+            edits = self._edits(fix)
+            return {"": [_START_OVER, *edits.get("", [])]} | {name: edits[name] for name in edits if name}
         return edits_by_file(self._task, self._restoring(Fix({}) if fix is None else self._fixes[fix]), whole=True)
 
     def _restoring(self, fix: Fix) -> Fix:

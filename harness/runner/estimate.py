@@ -62,7 +62,7 @@ def for_whole_run(bounds: Mapping[str, Bounds | None], config: Config) -> Bounds
 
 
 def _efforts(task: Task, follow_ups: int) -> tuple[Effort, Effort]:
-    """The thrifty model needs no follow-up. The lavish one fails half of its attempts, and each takes half the turns."""
+    """The thrifty one needs no follow-up. The lavish one fails half the time, and then takes half the turns again."""
     thrifty, lavish = REPOSITORY_EFFORTS if task.settings.source else EFFORTS
     more = 1 - 0.5**follow_ups
     return thrifty, replace(lavish, turns=round(lavish.turns * (1 + more / 2)), rewrites=lavish.rewrites * (1 + more))

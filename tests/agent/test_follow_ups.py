@@ -15,7 +15,7 @@ def test_a_small_sum():
     assert secret_name == 2
 
 def test_b_large_sum():
-    assert add(20, 22) == 42
+    assert (add(20, 22), add(-1, -2), add(1.5, 0)) == (42, -3, 1.5)
 """
 GIVE_UP = ("finish", {"status": "gave_up", "summary": "No."})
 TWO = {"follow_ups": 2}
