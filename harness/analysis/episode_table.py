@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from harness.analysis.attempts import Stop, earlier_stops, taken_over
 from harness.analysis.summary import Basis
 from harness.analysis.timing_error import Lag
 from harness.config import Config
@@ -35,6 +36,10 @@ class Row(NamedTuple):
     cost_usd: float | None
     changed_nothing: bool
     failed_attempts: int
+    follow_ups: int = 0
+    earlier_admitted: int = 0
+    """Of the attempts that a follow-up came after."""
+    earlier: tuple[Stop, ...] = ()
     is_suspect: bool = False
     end_reason: str | None = None
     model_seconds: float | None = None
@@ -44,6 +49,8 @@ class Row(NamedTuple):
     agent_version: str | None = None
     side_calls: int = 0
     turns: int = 0
+    waited_turns: int = 0
+    """Those that `wait_seconds` covers, which are fewer once the row is cut at an attempt."""
     calls: int = 0
     """Those that could be judged."""
     unjudged_calls: int = 0
@@ -66,6 +73,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class EpisodeTable:
     rows: pd.DataFrame
+    """The fields of Row, and `most_follow_ups`: how many the run allowed."""
     config: Config
     names: list[str]
     """The baseline, then the others as the config or the source has them."""
@@ -77,6 +85,21 @@ class EpisodeTable:
     basis: Basis
     left_out: Sequence[str] = ()
     """By `report --without`."""
+    uncut: "EpisodeTable | None" = None
+
+    @property
+    def as_recorded(self) -> "EpisodeTable":
+        return self.uncut or self
+
+    @property
+    def most_follow_ups(self) -> int:
+        return int(self.rows.most_follow_ups.max()) if len(self.rows) else 0
+
+    def taken_over(self, follow_ups: int | None) -> "EpisodeTable":
+        """As if the user had given at most this many. What was spent stays."""
+        if follow_ups is None or follow_ups >= self.most_follow_ups:
+            return self
+        return replace(self, rows=taken_over(self.rows, follow_ups), uncut=self.as_recorded)
 
     def without(self, names: Sequence[str]) -> "EpisodeTable":
         """If the baseline is among them, the next configuration takes its place."""
@@ -121,6 +144,7 @@ def tabulate(
     table = table.astype(
         dict.fromkeys(("hand_minutes", "cost_usd", "wait_seconds", "retry_seconds", *WAIT_PARTS), float)
     )
+    table["most_follow_ups"] = max([config.run.follow_ups, *table.follow_ups.unique()])  # an import does not say
     basis: Basis = "imported" if info.imported_from else "measured"
     whole = EpisodeTable(table, config, names, info.planned_episodes(config.run.trials), spent, latest, info, basis)
     return whole.without(info.dropped) if info.dropped else whole
@@ -142,6 +166,9 @@ def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
         cost_usd=episode.cost_usd,
         changed_nothing=episode.files_changed == 0,
         failed_attempts=len(episode.failed_attempts),
+        follow_ups=max(len(episode.attempts) - 1, 0),
+        earlier_admitted=sum(one.outcome is Outcome.ADMITTED for one in episode.attempts[:-1]),
+        earlier=earlier_stops(episode),
         is_suspect=bool(episode.suspicions) and episode.outcome is Outcome.SOLVED,
         end_reason=episode.end_reason,
         model_seconds=episode.model_seconds,
@@ -179,6 +206,7 @@ def _with_turns(row: Row, turns: list[Turn], tools: Set[str]) -> Row:
             tallies["by", turn.by] += 1
     return row._replace(
         turns=len(turns),
+        waited_turns=len(turns),
         faulty_turns=sum(faulty),
         recovered_turns=sum(before and not after for before, after in pairwise(faulty)),
         calls=sum(call.judged for turn in turns for call in turn.calls),

@@ -44,6 +44,22 @@ class Interval(BaseModel):
         return Interval(value=self.value * factor, low=low, high=high)
 
 
+class AfterAttempt(BaseModel):
+    """Means over all tasks, those that were solved sooner included."""
+
+    solved_rate: float
+    minutes_so_far: float
+    user_minutes: float
+    """If the user then takes over what is left."""
+
+
+class TakeOver(BaseModel):
+    after: int | None
+    """After this many follow-ups it is quicker to take over. None if the run does not show that it ever is."""
+    saving_minutes: Interval
+    """Of choosing that limit, over giving every follow-up. Cross-validated, so it can be below zero."""
+
+
 class ConfigSummary(BaseModel):
     name: str
     simulated: bool = False
@@ -69,6 +85,14 @@ class ConfigSummary(BaseModel):
     solved_rate: float | None = None
     silent_rate: float | None = None
     admitted_rate: float | None = None
+    first_try_rate: float | None = None
+    follow_ups: float | None = None
+    """The mean for a task."""
+    mistake_minutes: float | None = None
+    """What a task costs beyond a first-try success, when its first attempt fails."""
+    attempts: list[AfterAttempt] = []
+    """Empty where no ranked episode had a follow-up."""
+    take_over: TakeOver | None = None
     pass_hat_k: dict[int, float] = {}
     """The chance that k trials of a task all pass."""
     recovery_rate: float | None = None
@@ -234,6 +258,10 @@ class Summary(BaseModel):
     @property
     def counts_money(self) -> bool:
         return any(config.ranked_minutes != config.user_minutes for config in self.configs)
+
+    @property
+    def has_follow_ups(self) -> bool:
+        return any(config.attempts for config in self.configs)
 
     @property
     def agents_differ(self) -> bool:

@@ -4,7 +4,7 @@ Every array has a row for each task and a column for each configuration.
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from types import CodeType
@@ -39,6 +39,23 @@ class TaskOutcomes:
     admitted_untouched: Grid
     """Admitted failures that changed no file. They are part of `admitted`."""
     silent_untouched: Grid
+    earlier_admitted: Grid
+    """Attempts before the last that were admitted failures. The other earlier ones count in the next two."""
+    rereviews: Grid
+    """Attempts that looked done, after the first that did."""
+    reviewed_then_admitted: Grid
+    """The last attempt was an admitted failure, and an earlier one looked done."""
+    most_follow_ups: int = 0
+    """How many the run allowed."""
+
+    @cached_property
+    def follow_ups(self) -> Grid:
+        return self.earlier_admitted + self.rereviews + self.reviewed_then_admitted
+
+    def if_solved(self) -> "TaskOutcomes":
+        """Had every last attempt passed, in the same time."""
+        none = np.zeros_like(self.solved)
+        return replace(self, solved=none + 1, admitted=none, admitted_untouched=none, silent_untouched=none)
 
     @cached_property
     def silent(self) -> Grid:
@@ -54,11 +71,16 @@ class TaskOutcomes:
     def on_every_task(cls, table: pd.DataFrame) -> "TaskOutcomes":
         """With NaN wherever a configuration lacks a task."""
         solved, admitted = table.outcome == "solved", table.outcome == "admitted"
+        earlier_silent = table.follow_ups - table.earlier_admitted
+        reviewed_then_admitted = admitted & (earlier_silent > 0)
         columns = table[["task", "config", "wait_seconds", "retry_seconds", "faulty_calls", "cost_usd"]].assign(
             solved=solved,
             admitted=admitted,
             admitted_untouched=admitted & table.changed_nothing,
             silent_untouched=~solved & ~admitted & table.changed_nothing,
+            earlier_admitted=table.earlier_admitted,
+            rereviews=earlier_silent - reviewed_then_admitted,
+            reviewed_then_admitted=reviewed_then_admitted,
             uncosted=table.cost_usd.isna(),
         )
         means = columns.groupby(["task", "config"]).mean().astype(float)
@@ -68,7 +90,7 @@ class TaskOutcomes:
         # One trial with an unknown cost makes the task's cost unknown.
         grids["cost_usd"] = np.where(grids.pop("uncosted") > 0, np.nan, grids["cost_usd"])
         hand = table.groupby("task").hand_minutes.mean().loc[tasks].to_numpy()[:, None]
-        return cls(configs, tasks, hand, **grids)
+        return cls(configs, tasks, hand, **grids, most_follow_ups=int(table.most_follow_ups.max()))
 
     @cached_property
     def finished(self) -> NDArray[np.bool_]:
@@ -83,10 +105,10 @@ class TaskOutcomes:
         grids = {
             field.name: getattr(self, field.name)[rows][:, columns]
             for field in fields(self)
-            if field.name not in ("configs", "tasks", "hand_minutes")
+            if field.name not in ("configs", "tasks", "hand_minutes", "most_follow_ups")
         }
         configs, tasks = [self.configs[column] for column in columns], [self.tasks[row] for row in rows]
-        return TaskOutcomes(configs, tasks, self.hand_minutes[rows], **grids)
+        return TaskOutcomes(configs, tasks, self.hand_minutes[rows], **grids, most_follow_ups=self.most_follow_ups)
 
     @cached_property
     def known_wait_seconds(self) -> Grid:
@@ -125,12 +147,7 @@ class Term(NamedTuple):
 # A failure that changed no file costs at least a full redo, as there is no work to build on. An admitted failure costs
 # at least a review in all, or giving up would be cheaper than succeeding.
 # fmt: off
-TERMS = (
-    Term("prompt", "prompting", "prompt_minutes", lambda o: np.ones_like(o.solved)),
-    Term("wait", "waiting", "attention * wait_scale / 60", lambda o: o.known_wait_seconds),
-    Term("retries", "waiting", "count_retries * attention * wait_scale / 60", lambda o: o.retry_seconds),
-    Term("review", "reviewing", "review_share", lambda o: 1 - o.admitted, times_hand=True),
-    Term("triage", "reviewing", "triage_share", lambda o: o.admitted, times_hand=True),
+TAKE_OVER_TERMS = (
     Term("silent, edited", "fixing", "fix_share", lambda o: o.silent - o.silent_untouched, times_hand=True),
     Term("silent, untouched", "fixing", "max(fix_share, 1)", lambda o: o.silent_untouched, times_hand=True),
     Term("admitted, edited", "fixing", "max(fix_share, review_share - triage_share)",
@@ -138,8 +155,24 @@ TERMS = (
     Term("admitted, untouched", "fixing", "max(fix_share, 1, review_share - triage_share)",
          lambda o: o.admitted_untouched, times_hand=True),
     Term("escapes", "fixing", "escape_minutes", lambda o: o.silent),
+)
+# What the attempts before the last one add, apart from their waits, faulty calls and cost.
+FOLLOW_UP_TERMS = (
+    Term("follow-ups", "fixing", "follow_up_minutes", lambda o: o.follow_ups),
+    Term("earlier triage", "reviewing", "triage_share", lambda o: o.earlier_admitted, times_hand=True),
+    Term("earlier review", "reviewing", "review_share", lambda o: o.reviewed_then_admitted, times_hand=True),
+    Term("rereviews", "reviewing", "rereview_share", lambda o: o.rereviews, times_hand=True),
+)
+TERMS = (
+    Term("prompt", "prompting", "prompt_minutes", lambda o: np.ones_like(o.solved)),
+    Term("wait", "waiting", "attention * wait_scale / 60", lambda o: o.known_wait_seconds),
+    Term("retries", "waiting", "count_retries * attention * wait_scale / 60", lambda o: o.retry_seconds),
+    Term("review", "reviewing", "review_share", lambda o: 1 - o.admitted, times_hand=True),
+    Term("triage", "reviewing", "triage_share", lambda o: o.admitted, times_hand=True),
+    *TAKE_OVER_TERMS,
     Term("faulty calls", "fixing", "bad_call_seconds / 60", lambda o: o.faulty_calls),
     Term("cost", "money", "cost_scale * 60 / hourly_rate_usd", lambda o: o.known_cost_usd),
+    *FOLLOW_UP_TERMS,
 )
 # fmt: on
 
@@ -149,8 +182,9 @@ HAND_TERMS: dict[str, Callable[[TaskOutcomes], Grid]] = {
 }
 """A task's minutes by hand, as weights and amounts: its own estimate, or the user's if it has none."""
 
-FAILURE_SHARE, FAILURE_MINUTES = "fix_share", "escape_minutes"
-"""A silent failure costs this share of the minutes by hand, and these minutes more."""
+FAILURE_SHARE = "fix_share + most_follow_ups * rereview_share"
+FAILURE_MINUTES = "escape_minutes + most_follow_ups * follow_up_minutes"
+"""A silent failure that outlasts every follow-up costs this share of the minutes by hand, and these minutes more."""
 
 BENDS = {
     "fix_share": ("1", "review_share - triage_share"),
@@ -211,14 +245,24 @@ class TaskMinutes:
     def _assumptions(self) -> dict[str, object]:
         # With no hourly rate, money weighs nothing, as it would at an infinite rate.
         user = self.user
-        return {**vars(user), "hourly_rate_usd": user.hourly_rate_usd or math.inf, "cost_scale": user.cost_factor}
+        return {
+            **vars(user),
+            "hourly_rate_usd": user.hourly_rate_usd or math.inf,
+            "cost_scale": user.cost_factor,
+            "most_follow_ups": self.outcomes.most_follow_ups,
+        }
 
-    def part(self, part: Part) -> Grid:
+    def sum_of(self, terms: Iterable[Term]) -> Grid:
+        """Never pooled."""
         minutes = np.zeros(self.outcomes.solved.shape)
-        for term in TERMS:
-            if term.part == part and (weight := self.evaluate(term.weight)):
+        for term in terms:
+            if weight := self.evaluate(term.weight):
                 size = self.hand if term.times_hand else 1
                 minutes += weight * size * term.amount(self.outcomes)
+        return minutes
+
+    def part(self, part: Part) -> Grid:
+        minutes = self.sum_of(term for term in TERMS if term.part == part)
         return self.pooled(minutes) if part in POOLED_PARTS else minutes
 
     def pooled(self, grid: Grid) -> Grid:
@@ -273,6 +317,10 @@ class TaskMinutes:
     @cached_property
     def mistakes(self) -> Grid:
         return self.reviewing + self.fixing
+
+    @cached_property
+    def following_up(self) -> Grid:
+        return self.sum_of(FOLLOW_UP_TERMS)
 
     @cached_property
     def total(self) -> Grid:

@@ -17,7 +17,7 @@ def report_new_run(folder: Path, transcripts: bool) -> Summary:
     run = _open(folder, transcripts)
     ranking = rank_runs([run])
     if transcripts and not run.info.imported_from:  # a shared run may have lost a model's name
-        digest_of(run, ranking.episodes)  # saves `history` from reading the episodes again
+        digest_of(run, ranking.episodes and ranking.episodes.as_recorded)  # saves `history` from reading them again
     write_reports(ranking, folder, [run], transcripts)
     return ranking.summary
 

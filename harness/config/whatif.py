@@ -1,6 +1,8 @@
 """Numbers that stand in for a run."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from harness.config.parsing import NonNegative, Positive, Settings, Share
 from harness.config.user import User
@@ -22,6 +24,18 @@ class AssumedConfig(Settings):
     input_price: NonNegative | None = None
     output_price: NonNegative | None = None
     cost_usd: NonNegative | None = None
+    follow_ups: int = Field(0, ge=0, le=20)
+    """The most that a task gets. With any, the numbers above are the first attempt's."""
+    recovery_rate: Share | None = None
+    """The share of follow-ups that solve the task."""
+    follow_up_scale: NonNegative = 1
+    """A follow-up's wait, faulty calls and cost, as a multiple of the first attempt's."""
+
+    @model_validator(mode="after")
+    def _follow_ups_have_a_rate(self) -> Self:
+        if self.follow_ups and self.recovery_rate is None:
+            raise ValueError("`follow_ups` needs `recovery_rate`, the share of follow-ups that solve the task")
+        return self
 
     @property
     def wait_seconds(self) -> float:

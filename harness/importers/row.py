@@ -22,6 +22,7 @@ class Trial(NamedTuple):
     kind: str | None = None
     difficulty: str | None = None
     error: str | None = None
+    attempts: list[dict[str, Any]] | None = None
 
 
 def amount(value: Any) -> float | None:

@@ -27,6 +27,7 @@ COLUMNS = (
     "cost_usd",
     "kind",
     "difficulty",
+    "attempt",
 )
 MAX_LINES_ABOVE_HEADER = 50
 MAX_HEADER_CHARS = 1_000_000

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import UsageError
+from harness.importers.attempts import MAX_ATTEMPTS, joined
 from harness.importers.cells import plain
 from harness.importers.numbers import find_decimal_mark, read_number
 from harness.importers.row import MAX_ROWS, Trial
@@ -31,15 +32,17 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
     mark = decimal or find_decimal_mark(path, numbers, separator)
     first_lines: dict[tuple[str, str, int], int] = {}
     results = []
-    read_name, read_verdict, read_trial = cache(_name), cache(read_outcome), cache(_trial)
+    attempts: dict[tuple[str, str, int | None], dict[int, tuple[int, Trial]]] = {}
+    read_name, read_verdict, read_trial = cache(_name), cache(read_outcome), cache(_whole_number)
+    has_attempts = any(row[-1] for row in raw)
     raw.reverse()
     while raw:  # emptied as it is read, to halve the memory
-        line, config, task, trial, wait, passed, outcome, hand, cost, kind, difficulty = raw.pop()
+        line, config, task, trial, wait, passed, outcome, hand, cost, kind, difficulty, attempt = raw.pop()
         try:
             result = Trial(
                 read_name(config, "config"),
                 read_name(task, "task"),
-                read_trial(trial),
+                read_trial(trial, "trial"),
                 read_verdict(passed, outcome),
                 None if no_wait else read_number(wait, "wait_seconds", mark),
                 read_number(hand, "hand_minutes", mark) if hand else None,
@@ -49,6 +52,9 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
             )
             if result.hand_minutes == 0:
                 raise ValueError("`hand_minutes` is 0. Give the task's time by hand, or leave the cell empty.")
+            if has_attempts:
+                _add_attempt(attempts.setdefault(result[:3], {}), attempt, line, result)
+                continue
             if result.trial is not None:
                 first = first_lines.setdefault((result.config, result.task, result.trial), line)
                 if first != line:
@@ -58,8 +64,19 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
         except ValueError as error:
             raise UsageError(f"{path}: line {line}: {error}") from None
         results.append(result)
+    results += [joined(path, rows) for rows in attempts.values()]
     _check_spellings(path, {result.config for result in results})
     return results
+
+
+def _add_attempt(rows: dict[int, tuple[int, Trial]], cell: str, line: int, row: Trial) -> None:
+    number = _whole_number(cell, "attempt")
+    number = 1 if number is None else number
+    if not 1 <= number <= MAX_ATTEMPTS:
+        raise ValueError(f"`attempt` is {number}. Number a trial's attempts from 1, up to {MAX_ATTEMPTS}.")
+    if (first := rows.setdefault(number, (line, row))[0]) != line:
+        fix = "Give each trial its number in a `trial` column." if row.trial is None else "Remove one, or renumber it."
+        raise ValueError(f"the same config, task, trial and attempt are on line {first}. {fix}")
 
 
 def _check_columns(path: Path, columns: set[str], no_wait: bool) -> None:
@@ -90,8 +107,8 @@ def _name(cell: str, column: str) -> str:
     return name
 
 
-def _trial(cell: str) -> int | None:
+def _whole_number(cell: str, column: str) -> int | None:
     whole, _, fraction = plain(cell).replace(",", ".").partition(".")
     if whole and not (whole.isdecimal() and len(whole) < 10 and not fraction.strip("0")):
-        raise ValueError(f"`trial` is {excerpt(cell, 40)!r}. Write a whole number.")
+        raise ValueError(f"`{column}` is {excerpt(cell, 40)!r}. Write a whole number.")
     return int(whole) if whole else None

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from harness import analysis
 from harness.config import Config
-from harness.records import Episode, Fault, RunInfo, TaskInfo, ToolCall, Turn
+from harness.records import Attempt, Episode, Fault, RunInfo, TaskInfo, ToolCall, Turn
 from harness.store import RunWriter
 from harness.tools import tool_names
+
+WORDS = {"+": "solved", "s": "silent", "a": "admitted", "e": "error"}
 
 
 def episode(config, task, outcome="solved", wait_seconds=60, trial=1, **more):
@@ -18,8 +20,38 @@ def episode(config, task, outcome="solved", wait_seconds=60, trial=1, **more):
 
 def series(config, outcomes, wait_seconds=60, **more):
     """One episode a task, from letters: + solved, s silent, a admitted, e error."""
-    words = {"+": "solved", "s": "silent", "a": "admitted", "e": "error"}
-    return [episode(config, task, words[letter], wait_seconds, **more) for task, letter in enumerate(outcomes)]
+    return [episode(config, task, WORDS[letter], wait_seconds, **more) for task, letter in enumerate(outcomes)]
+
+
+def joined(attempts):
+    """One episode, of which these episodes are the attempts."""
+    own = [Attempt(**one.model_dump(exclude={"turns", "side_calls", "failed_attempts"})) for one in attempts]
+    for attempt, one in zip(own, attempts, strict=True):
+        attempt.turns = len(one.turns)
+    parts = {key: [getattr(one, key) for one in attempts] for key in ("wait_seconds", "retry_seconds", "cost_usd")}
+    totals = {key: None if None in values else sum(values) for key, values in parts.items()}
+    turns = [turn for one in attempts for turn in one.turns]
+    return attempts[-1].model_copy(update={**totals, "attempts": own, "turns": turns})
+
+
+def followed_up(config, tasks, wait_seconds=60, **more):
+    """One episode for each word, with an attempt for each letter, as in "+ s+ asa". The times are each attempt's."""
+    return [
+        joined([episode(config, task, WORDS[letter], wait_seconds, **more) for letter in word])
+        for task, word in enumerate(tasks.split())
+    ]
+
+
+def random_follow_ups(seed, follow_ups=2, **options):
+    """With fewer `follow_ups`, the same episodes end sooner."""
+    rounds = [random_episodes(seed + 100 * number, **options) for number in range(follow_ups + 1)]
+    episodes = []
+    for first, *later in zip(*rounds, strict=True):
+        attempts, labels = [first], first.model_dump(include={"hand_minutes", "kind", "difficulty"})
+        while later and attempts[-1].outcome in ("silent", "admitted"):
+            attempts.append(later.pop(0).model_copy(update=labels))
+        episodes.append(joined(attempts))
+    return episodes
 
 
 def info_for(episodes, configs=None, baseline=None, started_at=0, **tables):

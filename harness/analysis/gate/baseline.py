@@ -61,6 +61,9 @@ def about_baseline(run: EpisodeTable, baseline: EpisodeTable, names: list[str]) 
         now, before = (set(side.rows.agent_version[side.rows.config == name].dropna()) for side in (run, baseline))
         if now and before and now != before:
             yield f"The agent of `{name}` was version {listed(sorted(before))} and is now {listed(sorted(now))}."
+    if run.as_recorded.most_follow_ups != baseline.as_recorded.most_follow_ups:
+        most = count(min(run.most_follow_ups, baseline.most_follow_ups), "follow-up")
+        yield f"The two runs allowed different numbers of follow-ups, so they are compared on at most {most}."
     if changed := changed_tasks(run, baseline):
         yield f"Left out, as changed since the baseline: {count(len(changed), 'task')}, such as {listed(changed[:3])}."
     if unshared := set(run.rows.task) ^ set(baseline.rows.task):

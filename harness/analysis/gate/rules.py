@@ -52,12 +52,14 @@ class _Question:
 def check_gate(
     run: EpisodeTable, summary: Summary, baseline: EpisodeTable | None, gate: Gate, now: datetime
 ) -> GateResult:
+    run = run.taken_over(summary.user.max_follow_ups)
     names = gate.only or list(dict.fromkeys([*run.names, *(baseline.names if baseline else ())]))
     involved = [*names, *gate.not_worse_than, *gate.not_worse_than.values()]
     checks = [_completeness("the run is complete", run, involved)]
     if baseline:
+        baseline = baseline.taken_over(run.most_follow_ups)
         checks.append(_completeness("the baseline is complete", baseline, names))
-        checks.extend(baseline_checks(baseline, run, names))
+        checks.extend(baseline_checks(baseline.as_recorded, run.as_recorded, names))
     is_stale = False
     if gate.max_age_hours:
         checks.append(_freshness(run, gate.max_age_hours, now))
@@ -129,11 +131,12 @@ def _questions(
                 sample = _sample(user, rows) if metric == "availability" else finished
                 yield _Question(name, rule, cast(Metric, metric), sample, threshold)
     if baseline:
-        earlier = _with_parts(baseline)
+        # Follow-ups that only one of the two could have are no change in the endpoint.
+        tonight_alike, earlier = _with_parts(run.taken_over(baseline.most_follow_ups)), _with_parts(baseline)
         earlier = earlier[~earlier.task.isin(changed_tasks(run, baseline))]
         for name in names:
             metrics = [one for one in gate.against_baseline if one != "tier_served" or tier_asked(run, name) != "auto"]
-            rows, before = tonight[tonight.config == name], earlier[earlier.config == name]
+            rows, before = tonight_alike[tonight_alike.config == name], earlier[earlier.config == name]
             yield from _against_baseline(name, rows, before, metrics, user, gate.against_baseline == BASELINE_METRICS)
     for name, other in gate.not_worse_than.items():
         both = _sample(user, *(_finished(tonight[tonight.config == one]) for one in (name, other)))
@@ -170,7 +173,8 @@ def _sample(user: User, *sides: pd.DataFrame, is_baseline: bool = False) -> Samp
     if any(rows.empty for rows in sides) or not (outcomes := TaskOutcomes.of(table)):
         return None
     cells = table.groupby(["task", "config"])
-    parts = cells[[name for pair in _RATIOS.values() for name in pair]].sum().assign(mean_turns=cells.turns.mean())
+    parts = cells[[name for pair in _RATIOS.values() for name in pair]].sum()
+    parts = parts.assign(mean_turns=cells.waited_turns.mean())
 
     def grid(name: str) -> Grid:
         return parts[name].unstack().loc[outcomes.tasks].to_numpy(float)

@@ -121,14 +121,17 @@ def _with_best_case(gap: Gap, minutes: TaskMinutes) -> Gap:
 
 def _with_parts(gap: Gap, sample: Sample, tolerance: float) -> Gap:
     """Adds a test of the mistakes and one of the wait, so that the noise of one does not hide a change in the other."""
-    minutes, solved = sample.minutes, sample.minutes.outcomes.solved
+    minutes, outcomes = sample.minutes, sample.minutes.outcomes
     waiting, mistakes = minutes.waiting.mean(axis=0), minutes.mistakes.mean(axis=0)
     p_values = dict(gap.p_values)
     if waiting[0] >= waiting[1] * (1 - tolerance):  # no speed was gained in exchange
         # Between two nights, so small a gain is load. Between two configurations, it may pay for the mistakes.
         costs_more = mistakes[0] > mistakes[1] if sample.is_baseline else gap.worse.value > gap.tolerated
-        p_fewer = Mean.of(solved[:, 1] - solved[:, 0], floor=2).p_above(0) if costs_more else 1
-        p_values = {_WORSE: 2 * gap.p_worse, "It solves clearly fewer tasks.": 2 * p_fewer}
+        # Failed attempts are counted, since follow-ups can hide them from the solve rate.
+        failed, most = outcomes.follow_ups + (1 - outcomes.solved), outcomes.most_follow_ups + 1
+        p_more = Mean.of(failed[:, 0] - failed[:, 1], floor=2 * most**2).p_above(0) if costs_more else 1
+        reason = "Clearly more of its attempts fail." if most > 1 else "It solves clearly fewer tasks."
+        p_values = {_WORSE: 2 * gap.p_worse, reason: 2 * p_more}
     if waiting[0] <= waiting[1]:
         return replace(gap, p_values=p_values)
     p_wait = p_waits_longer(sample.values("wait_seconds"), None, tolerance)

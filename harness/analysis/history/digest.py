@@ -17,19 +17,20 @@ _UNKNOWABLE = ("hand_minutes", "wait_seconds", "cost_usd")
 _COLUMNS = [
     *("config", "task", "outcome", "simulated", "retry_seconds", "changed_nothing", "failed_attempts", "turns"),
     *("calls", "faulty_calls", "invalid_calls", "streamed_tokens", "stream_seconds", *_UNKNOWABLE),
-    *("turns_at_tier", "turns_with_tier"),
+    *("turns_at_tier", "turns_with_tier", "follow_ups", "earlier_admitted", "most_follow_ups", "earlier"),
 ]
 
 
 class Digest(BaseModel):
     """A hundredth of the size of the episodes, and so worth keeping."""
 
-    layout: Literal[2]
+    layout: Literal[3]
     """Raised when the columns change. A file with another layout fails to load, and so is made again."""
     key: str
     """Of what it was made from."""
     measured_at: datetime | None
     columns: dict[str, list[Any]]
+    """`earlier` holds each Stop as a list, so a change to its fields is a new layout too."""
     served: dict[str, dict[str, str]]
     """For each configuration, the model, the tier and the outside agent of most of its turns, where there is one."""
 
@@ -50,7 +51,7 @@ class Digest(BaseModel):
         }
         rows = with_tier_counts(episodes)
         columns = {name: rows[name].tolist() for name in _COLUMNS}
-        return cls(layout=2, key=key, measured_at=episodes.measured_at, columns=columns, served=served)
+        return cls(layout=3, key=key, measured_at=episodes.measured_at, columns=columns, served=served)
 
 
 @dataclass(frozen=True)

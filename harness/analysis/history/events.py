@@ -69,10 +69,13 @@ def changes_of_endpoint(
         Watched("tier_served", RATE_TOLERANCES["tier_served"], 0.02, ".0%"),
         Watched("availability", RATE_TOLERANCES["availability"], 0.01, ".0%"),
     ]
+    if episodes.follow_ups.any():  # they can hide a fall from the solve rate
+        watched.append(Watched("first_try_rate", 0.05, 0.01, ".0%"))
     scored = episodes[episodes.outcome != "error"]
     with np.errstate(divide="ignore"):
         values = episodes.assign(
             solved_rate=(scored.outcome == "solved").astype(float),
+            first_try_rate=((scored.outcome == "solved") & (scored.follow_ups == 0)).astype(float),
             valid_call_rate=1 - scored.invalid_calls / scored.calls,
             tokens_per_second=np.log(scored.streamed_tokens / scored.stream_seconds),
             wait_seconds=np.log(scored.wait_seconds.clip(lower=SHORTEST_SECONDS)),
@@ -112,7 +115,7 @@ def _level_changes(name: str, cells: pd.DataFrame, watched: Watched, alpha: floa
     spread = cells.excess - cells.groupby("night").excess.transform("mean")
     within = (spread**2 * cells.repeats / (cells.repeats - 1)).sum() / max(len(cells) - len(nightly), 1)
     tasks, levels = nightly["size"].to_numpy(float), nightly["mean"].to_numpy()
-    rare_failures = 2 / tasks**2 if watched.figure == "solved_rate" else 0
+    rare_failures = 2 / tasks**2 if watched.figure in ("solved_rate", "first_try_rate") else 0
     variances = np.maximum(np.maximum(within / tasks, rare_failures), watched.least_noise**2)
     edges = [0, *steps(levels, variances, alpha), len(levels)]
     for start, at, end in zip(edges, edges[1:], edges[2:], strict=False):

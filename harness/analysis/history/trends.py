@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel
 
+from harness.analysis.attempts import taken_over
 from harness.analysis.history.digest import Night
 from harness.analysis.history.events import Change, changes_of_endpoint, changes_of_setup
 from harness.analysis.timing_error import MIN_STREAM_SECONDS
@@ -61,6 +62,7 @@ class History(BaseModel):
 def history_of(nights: Sequence[Night], user: User, tolerance: float, warnings: list[str]) -> History:
     """`nights` is in order, and each has an episode."""
     episodes = pd.concat([night.episodes.assign(night=at) for at, night in enumerate(nights)], ignore_index=True)
+    episodes = taken_over(episodes, user.max_follow_ups)
     scored = episodes[episodes.outcome != "error"]
     scored = scored.assign(minutes=_minutes(scored, user), solved=scored.outcome == "solved")
     points = _points(episodes, scored)

@@ -8,6 +8,7 @@ from harness.analysis.ranking.breakeven import sensitivity
 from harness.analysis.ranking.comparisons import compare
 from harness.analysis.ranking.config_metrics import config_metrics
 from harness.analysis.ranking.coverage import coverage_of
+from harness.analysis.ranking.follow_ups import follow_up_fields, stages_of
 from harness.analysis.ranking.pairs import Pairs, declared_groups
 from harness.analysis.ranking.routing_advice import routing_advice
 from harness.analysis.ranking.verdict import leaders, verdict_sentence, winner
@@ -51,6 +52,7 @@ class Ranking:
 
 
 def rank(episodes: EpisodeTable, user: User) -> Ranking:
+    episodes = episodes.taken_over(user.max_follow_ups)
     table, order = episodes.rows, episodes.names
     pairs = _pairs(episodes, user)
     harsh = errors_as_failures(pairs, episodes) if pairs else None
@@ -61,9 +63,11 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         notices += warnings.about_errors(minutes, replace(minutes, outcomes=harsh_outcomes), fragile)
     rows = dict(list(table.groupby("config")))
     whole = set(pairs.outcomes.configs) - pairs.incomplete if pairs else set()
-    configs = ranked(
-        [config_metrics(name, rows.get(name, table[:0]), episodes, minutes, user, name not in whole) for name in order]
-    )
+    metrics = [
+        config_metrics(name, rows.get(name, table[:0]), episodes, minutes, user, name not in whole) for name in order
+    ]
+    followed = follow_up_fields(stages_of(minutes, table)) if minutes else {}
+    configs = ranked([config.model_copy(update=followed.get(config.name)) for config in metrics])
     front = leaders(configs, comparisons)
     hand = table.hand_minutes.fillna(user.hand_minutes).mean() if len(table) else user.hand_minutes
     lacks_shards = episodes.info.merged_from and episodes.info.missing_shards  # a shard that is not merged is whole

@@ -16,14 +16,19 @@ ASSUMPTIONS = {
     **dict.fromkeys(("fix_share", "review_share", "triage_share", "escape_minutes", "bad_call_seconds"), math.inf),
     **dict.fromkeys(("hand_minutes", "hand_scale", "wait_scale"), math.inf),
 }
+FOLLOW_UP_ASSUMPTIONS = dict.fromkeys(("follow_up_minutes", "rereview_share"), math.inf)
 _TINY = 1e-9
 
 Profile = tuple[list[float], Grid]
 
 
 def failure_cost(pair: Pair) -> tuple[float | None, FiellerSet | None]:
-    """What a failure must cost for the two to tie, and the 95% confidence set of that cost."""
-    sure = pair.difference(pair.minutes.waiting) + pair.difference(pair.minutes.money)
+    """What a failure must cost for the two to tie, and the 95% confidence set of that cost.
+
+    That is the cost of taking a task over. The follow-ups before it are known, like the wait.
+    """
+    minutes = pair.minutes
+    sure = pair.difference(minutes.waiting) + pair.difference(minutes.money) + pair.difference(minutes.following_up)
     rate = Mean.of(-pair.solved, floor=2)  # the usual floor, in failures
     tie = -float(sure.mean()) / rate.value if abs(rate.value) > _TINY else 0
     return tie if tie > 0 else None, fieller(sure, -pair.solved, rate)
@@ -61,9 +66,10 @@ def sensitivity(minutes: TaskMinutes) -> list[Sensitivity]:
     """For each assumption, how far it can move on its own before another configuration is first."""
     if len(minutes.outcomes.configs) < 2:
         return []
+    assumptions = ASSUMPTIONS | (FOLLOW_UP_ASSUMPTIONS if minutes.outcomes.follow_ups.any() else {})
     ranges = [
         _holds(minutes, key, getattr(minutes.user, key), *profile(minutes, key), most)
-        for key, most in ASSUMPTIONS.items()
+        for key, most in assumptions.items()
     ]
     if minutes.has_costs:
         # Scores are linear in what a dollar is worth in hours, so solve for that and invert the answer.

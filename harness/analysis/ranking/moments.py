@@ -74,6 +74,7 @@ class Samples:
 @dataclass(frozen=True)
 class Model:
     min_tasks: int
+    most_follow_ups: int
     order: list[str]
     """The baseline, then the others as the config has them."""
     groups: list[Group]
@@ -111,6 +112,7 @@ def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None) 
     counts = sorted({task_set.tasks for task_set in sampler.task_sets} - {1})
     return Model(
         min_tasks=MIN_TASKS,
+        most_follow_ups=minutes.outcomes.most_follow_ups,
         order=list(pairs.order),
         groups=sampler.groups,
         troubles={name: sorted(troubles) for name, troubles in pairs.troubles.items()},

@@ -50,6 +50,12 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
         yield Notice(
             "Left out", f"Left out, as no longer in the config: {listed(dropped)}. The episodes are still stored."
         )
+    if episodes.uncut and (cut := (episodes.uncut.rows.follow_ups > episodes.most_follow_ups).sum()):
+        yield Notice(
+            "Follow-ups cut",
+            f"`max_follow_ups` is {episodes.most_follow_ups}, which cuts {count(cut, 'episode')} short, as if you had "
+            "taken over. What the run spent, and how the endpoints did, still count every attempt.",
+        )
     if missing := episodes.info.missing_shards:
         text = f"Only part of the suite: of {episodes.info.shard_count} shards, this lacks {listed(map(str, missing))}."
         yield Notice("Partial", f"{text} `breakeven report DIR... --out DIR` merges shards.")

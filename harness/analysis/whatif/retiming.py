@@ -1,9 +1,10 @@
 """A stored run as it would have gone at another speed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from harness.config import Retiming
-from harness.records import Episode, Turn
+from harness.records import Attempt, Episode, Turn
 
 
 def retimed(
@@ -15,11 +16,21 @@ def retimed(
             yield episode
             continue
         turns = [_retimed_turn(turn, changes[episode.config], rates[episode.config]) for turn in episode.turns]
-        wait = episode.wait_seconds
-        for before, after in zip(episode.turns, turns, strict=True):
-            wait = max(wait + after.seconds - before.seconds, 0)
-        model = episode.model_seconds and max(episode.model_seconds + wait - episode.wait_seconds, 0)
-        yield episode.model_copy(update={"turns": turns, "wait_seconds": wait, "model_seconds": model})
+        both = list(zip(episode.turns, turns, strict=True))
+        left = iter(both)
+        attempts = [one.model_copy(update=_times(one, list(islice(left, one.turns)))) for one in episode.attempts]
+        yield episode.model_copy(update={"turns": turns, "attempts": attempts, **_times(episode, both)})
+
+
+def _times(work: Episode | Attempt, turns: Sequence[tuple[Turn, Turn]]) -> dict[str, float | None]:
+    """`turns` has each of its turns as it was, and as it would be."""
+    if work.wait_seconds is None:
+        return {}
+    wait = work.wait_seconds
+    for before, after in turns:
+        wait = max(wait + after.seconds - before.seconds, 0)
+    model = work.model_seconds and max(work.model_seconds + wait - work.wait_seconds, 0)
+    return {"wait_seconds": wait, "model_seconds": model}
 
 
 def _retimed_turn(turn: Turn, change: Retiming, usual_rate: float) -> Turn:

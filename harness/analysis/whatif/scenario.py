@@ -8,36 +8,23 @@ from harness.analysis.ranking import Ranking, ranked
 from harness.analysis.ranking.breakeven import sensitivity
 from harness.analysis.ranking.comparisons import compare
 from harness.analysis.ranking.config_metrics import minutes_fields
+from harness.analysis.ranking.follow_ups import follow_up_fields
 from harness.analysis.ranking.pairs import Pairs
 from harness.analysis.ranking.verdict import leaders, winner
 from harness.analysis.ranking.warnings import Notice, about_assumptions
 from harness.analysis.summary import ConfigSummary, Summary, Verdict
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
-from harness.config import Scenario
+from harness.config import AssumedConfig, Scenario
 from harness.formatting import listed
 
 
 def rank_scenario(scenario: Scenario) -> Ranking:
-    assumed, names = list(scenario.configs.values()), list(scenario.configs)
-
-    def row(values: Iterable[float | None]) -> Grid:
-        return np.array([list(values)], dtype=float)
-
-    zeros = row(0 for _ in assumed)
-    outcomes = TaskOutcomes(
-        configs=names,
-        tasks=["a typical task"],
-        hand_minutes=row([None]),
-        wait_seconds=row(config.wait_seconds for config in assumed),
-        retry_seconds=zeros,
-        faulty_calls=row(config.faulty_calls for config in assumed),
-        cost_usd=row(config.dollars for config in assumed),
-        solved=row(1 - config.failure_rate for config in assumed),
-        admitted=row(config.failure_rate * config.admitted_share for config in assumed),
-        admitted_untouched=zeros,
-        silent_untouched=zeros,
-    )
-    minutes, pairs = TaskMinutes(outcomes, scenario.user), Pairs(outcomes, scenario.user, names)
+    names, user = list(scenario.configs), scenario.user
+    most = max(config.follow_ups for config in scenario.configs.values())
+    most = most if user.max_follow_ups is None else min(most, user.max_follow_ups)
+    stages = [TaskMinutes(_expected(scenario, follow_ups), user) for follow_ups in range(most + 1)]
+    minutes, pairs = stages[-1], Pairs(stages[-1].outcomes, user, names)
+    followed = follow_up_fields(stages, is_exact=True)
     sampled, _ = compare(pairs)
     comparisons = [
         pair.model_copy(update={"verdict": _exact_verdict(pair.delta_minutes, scenario.user.margin_minutes)})
@@ -49,6 +36,7 @@ def rank_scenario(scenario: Scenario) -> Ranking:
             tokens_per_second=config.tokens_per_second,
             ttft_seconds=config.ttft_seconds,
             **minutes_fields(name, minutes),
+            **followed[name],
         )
         for name, config in scenario.configs.items()
     ]
@@ -65,14 +53,51 @@ def rank_scenario(scenario: Scenario) -> Ranking:
         comparisons=comparisons,
         sensitivity=sensitivity(minutes),
     )
-    given = [
-        f"{name} has {listed(f'{key} = {value:g}' for key, value in config if value)}."
-        for name, config in scenario.configs.items()
-    ]
+    given = [f"{name} has {_numbers(config)}." for name, config in scenario.configs.items()]
     texts = ["Nothing here was measured: it follows from these numbers.", *given]
     return Ranking.of(
         summary, minutes, pairs, None, [Notice("What if", text) for text in texts], list(about_assumptions(minutes))
     )
+
+
+def _expected(scenario: Scenario, most_follow_ups: int) -> TaskOutcomes:
+    """Every failed attempt has the same chance to be admitted, and every follow-up the same chance to recover."""
+    assumed = list(scenario.configs.values())
+
+    def row(values: Iterable[float | None]) -> Grid:
+        return np.array([list(values)], dtype=float)
+
+    zeros, allowed = row(0 for _ in assumed), row(min(config.follow_ups, most_follow_ups) for config in assumed)
+    failing, follow_ups = row(config.failure_rate for config in assumed), zeros
+    for number in range(most_follow_ups):
+        followed = failing * (number < allowed)
+        follow_ups = follow_ups + followed
+        failing = failing - followed * row(config.recovery_rate or 0 for config in assumed)
+    work = 1 + follow_ups * row(config.follow_up_scale for config in assumed)
+    admitted_share = row(config.admitted_share for config in assumed)
+    reviewed_then_admitted = failing * admitted_share * (1 - admitted_share**allowed)
+    return TaskOutcomes(
+        configs=list(scenario.configs),
+        tasks=["a typical task"],
+        hand_minutes=row([None]),
+        wait_seconds=work * row(config.wait_seconds for config in assumed),
+        retry_seconds=zeros,
+        faulty_calls=work * row(config.faulty_calls for config in assumed),
+        cost_usd=work * row(config.dollars for config in assumed),
+        solved=1 - failing,
+        admitted=failing * admitted_share,
+        admitted_untouched=zeros,
+        silent_untouched=zeros,
+        earlier_admitted=follow_ups * admitted_share,
+        rereviews=follow_ups * (1 - admitted_share) - reviewed_then_admitted,
+        reviewed_then_admitted=reviewed_then_admitted,
+        most_follow_ups=most_follow_ups,
+    )
+
+
+def _numbers(config: AssumedConfig) -> str:
+    unused = () if config.follow_ups else ("recovery_rate", "follow_up_scale")
+    return listed(f"{key} = {value:g}" for key, value in config if value and key not in unused)
 
 
 def _exact_verdict(delta_minutes: float, margin: float | None) -> Verdict:

@@ -8,7 +8,7 @@ from harness.report.page.data import page_formulas, page_inputs
 from harness.report.page.episode_grid import grid_data, listed_episodes
 from harness.report.page.render import data_element, render_page
 from harness.report.page.transcripts import pack
-from harness.report.tables import decision, results
+from harness.report.tables import decision, follow_ups, results
 from harness.report.tables.provenance import provenance
 from harness.report.tables.sections import shown
 from harness.store import Run
@@ -18,7 +18,7 @@ MAX_BYTES = 9_800_000
 
 def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str:
     summary, episodes = ranking.summary, ranking.episodes
-    listed = listed_episodes(episodes) if episodes and runs and len(episodes.rows) else None
+    listed = listed_episodes(episodes.as_recorded) if episodes and runs and len(episodes.rows) else None
     inputs = page_inputs(ranking)
     render = partial(
         render_page,
@@ -31,6 +31,10 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
         live_tables=shown([results.ranking(summary), results.comparisons(summary)]) if summary.tasks else [],
         advice_tables=shown([decision.break_evens(summary), decision.sensitivity(summary), decision.monthly(summary)]),
         routing=decision.routing(summary).without_unknown_columns(),
+        mistakes=follow_ups.mistakes(summary).without_unknown_columns(),
+        attempts=follow_ups.attempts(summary),
+        most_follow_ups=ranking.minutes.outcomes.most_follow_ups if ranking.minutes else 0,
+        is_cut=bool(episodes and episodes.uncut),
         formulas=page_formulas(),
         waits=results.waits(summary).without_unknown_columns(),
         endpoints=results.endpoints(summary).without_unknown_columns(),

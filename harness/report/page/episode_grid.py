@@ -24,6 +24,7 @@ def grid_data(listed: pd.DataFrame, episodes: EpisodeTable) -> dict[str, object]
         "config": config_numbers,
         "trial": listed.trial,
         "outcome": listed.outcome,
+        **({"follow_ups": listed.follow_ups} if listed.follow_ups.any() else {}),
         "wait": listed.wait_seconds.round(2),
         "cost": listed.cost_usd.round(6),
         "faults": [[name for (kind, name), _ in row if kind == "fault"] for row in listed.tallies],

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from harness.records import Episode, Transcript, Turn
+from harness.records import AttemptText, Episode, Transcript, Turn
 from harness.store import Run
 from harness.store.merge import renumbered
 from harness.text import clip
@@ -22,6 +22,7 @@ EVIDENCE_FACTOR = 8
 """The diff and the test output show the mistake, so they get this much more room."""
 
 _TITLES = {"system": "The system prompt", "user": "The model was told"}
+_ATTEMPT = {"outcome", "end_reason", "wait_seconds", "cost_usd", "turns", "tests_passed"}
 
 Key = tuple[str, str, int]
 Source = tuple[int, Run, Episode]
@@ -71,6 +72,7 @@ def _details(run: Run, episode: Episode, limit: int | None) -> dict[str, Any]:
         **episode.model_dump(include={"suspicions"}, exclude_defaults=True),
         "retries": [[attempt.kind, round(attempt.seconds, 2)] for attempt in episode.failed_attempts],
         "turns": [_turn(turn) for turn in episode.turns],
+        "attempts": [one.model_dump(include=_ATTEMPT) for one in episode.attempts] if len(episode.attempts) > 1 else [],
         "transcript": _clipped(transcript, limit) if transcript and limit else None,
     }
 
@@ -102,9 +104,17 @@ def _clipped(transcript: Transcript, limit: int) -> dict[str, Any]:
         }
         for number, message in enumerate(transcript.messages)
     ]
+    attempts = [
+        {"message": clip(one.message, limit * EVIDENCE_FACTOR), "first_message": one.first_message}
+        | (_evidence(one, limit) if number < len(transcript.attempts) else {})  # the last one's is the episode's
+        for number, one in enumerate(transcript.attempts, 1)
+    ]
+    return {"messages": messages, "attempts": attempts, **_evidence(transcript, limit)}
+
+
+def _evidence(work: Transcript | AttemptText, limit: int) -> dict[str, Any]:
     return {
-        "messages": messages,
-        "diff": clip(transcript.diff, limit * EVIDENCE_FACTOR),
-        "failed_tests": transcript.failed_tests,
-        "test_output": clip(transcript.test_output, limit * EVIDENCE_FACTOR),
+        "diff": clip(work.diff, limit * EVIDENCE_FACTOR),
+        "failed_tests": work.failed_tests,
+        "test_output": clip(work.test_output, limit * EVIDENCE_FACTOR),
     }

@@ -25,11 +25,14 @@ def _sentences(summary: Summary, pair: Comparison) -> list[str]:
         parts.append(f"They tie at a fix_share of {rounded(pair.break_even_fix_share)}.")
     if pair.break_even_minutes is not None:
         costs = plausible(pair.break_even_interval, "cost")
-        sentence = f"They tie if a failure costs {rounded(pair.break_even_minutes)} minutes{costs}."
+        failure = "taking over a failed task" if summary.has_follow_ups else "a failure"
+        sentence = f"They tie if {failure} costs {rounded(pair.break_even_minutes)} minutes{costs}."
         # That figure ignores how large each task is, so it leads only where they are all alike.
         parts.insert(len(parts) if summary.hand_minutes_vary else 0, sentence)
     if pair.faster and pair.affordable_failures is not None:
         parts.append(_waiting_saved(pair, pair.affordable_failures))
+        if summary.has_follow_ups and pair.affordable_failures and not pair.affordable_failures_capped:
+            parts.append("That counts only failures that outlast every follow-up.")
     if pair.dearer and pair.worth_it_above_usd_per_hour is not None:
         worth = f"price of {pair.dearer} is worth it above ${rounded(pair.worth_it_above_usd_per_hour)} an hour"
         worth += plausible(pair.worth_it_interval, "rate", "$")

@@ -26,6 +26,7 @@ def _run(summary: Summary, episodes: EpisodeTable) -> Table:
     if info.tasks:
         rows |= {
             "Settings": f"trials {settings.trials}, concurrency {settings.concurrency}, seed {settings.seed}",
+            "Follow-ups": f"up to {settings.follow_ups}, feedback {settings.feedback}" if settings.follow_ups else None,
             "Sandbox": info.sandbox,
             "Prompt and tools hash": info.agent_hash,
         }

@@ -1,7 +1,7 @@
 """What a report shows, in order, in every format."""
 
 from harness.analysis import Summary
-from harness.report.tables import Table, decision, results
+from harness.report.tables import Table, decision, follow_ups, results
 
 
 def sections(summary: Summary) -> list[Table]:
@@ -11,6 +11,8 @@ def sections(summary: Summary) -> list[Table]:
         [
             results.ranking(summary),
             results.comparisons(summary),
+            follow_ups.mistakes(summary),
+            follow_ups.attempts(summary),
             decision.break_evens(summary),
             decision.sensitivity(summary),
             decision.monthly(summary),

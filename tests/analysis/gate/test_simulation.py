@@ -57,6 +57,7 @@ def nights(rng, chances, trials, user=USER, slower=1, longer=1):
     totals = {metric: np.sum(pair, axis=1) for metric, pair in ratios.items()}
     alike = {"configs": ["0", "1"], "tasks": list(range(tasks)), "hand_minutes": HANDS[:tasks]}
     alike |= dict.fromkeys(["faulty_calls", "admitted", "admitted_untouched", "silent_untouched"], np.zeros((tasks, 2)))
+    alike |= dict.fromkeys(["earlier_admitted", "rereviews", "reviewed_then_admitted"], np.zeros((tasks, 2)))
     return [
         Sample(
             TaskMinutes(TaskOutcomes(**alike, **{name: grid[night] for name, grid in grids.items()}), user),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from harness.analysis import rank
 from harness.config import User
-from tests.support.episodes import episode, summary_of, table_of
+from tests.support.episodes import episode, followed_up, summary_of, table_of
 
 shares = st.floats(0, 3) | st.sampled_from([0, 1])
 users = st.fixed_dictionaries(
@@ -15,6 +15,7 @@ users = st.fixed_dictionaries(
             ["review_share", "triage_share", "fix_share", "prompt_minutes", "escape_minutes", "bad_call_seconds"],
             shares,
         ),
+        **dict.fromkeys(["rereview_share", "follow_up_minutes"], shares),
         **dict.fromkeys(["hand_minutes", "hand_scale", "wait_scale"], st.floats(0.01, 100)),
         "attention": st.floats(0, 1),
         "count_retries": st.booleans(),
@@ -25,6 +26,7 @@ results = st.lists(
     min_size=1,
     max_size=4,
 )
+attempts = st.builds(str.__add__, st.text("sa", max_size=2), st.sampled_from("+sa"))
 quick = settings(max_examples=20)
 
 
@@ -45,6 +47,16 @@ def test_more_waiting_or_another_failure_never_improves_a_score(user, rows, long
     firsts = {"base": ("solved", 5, 1), "slower": ("solved", 5 + longer, 1), "failing": (failure, 5, files)}
     got = minutes(summary_of([one for name, first in firsts.items() for one in episodes(name, [first, *rows])], **user))
     assert min(got["slower"], got["failing"]) >= got["base"] - 1e-9
+
+
+@quick
+@given(users, attempts, st.sampled_from("sa"), st.integers(0, 2), st.integers(0, 1))
+def test_another_failed_attempt_never_improves_a_score(user, word, failure, place, files):
+    place = min(place, len(word) - 1)
+    words = {"base": word, "more": word[:place] + failure + word[place:]}
+    tried = [one for name, letters in words.items() for one in followed_up(name, letters, 0, files_changed=files)]
+    got = minutes(summary_of(tried, **user))
+    assert got["more"] >= got["base"] - 1e-9
 
 
 @quick
@@ -74,6 +86,16 @@ def test_order_never_matters(user, one, other, rng):
 @given(users, results, results)
 def test_at_each_bound_of_the_sensitivity_two_configurations_tie(user, one, other):
     table = table_of(episodes("a", one, cost_usd=1) + episodes("b", other, cost_usd=2))
+    assert_ties(table, user)
+
+
+@settings(max_examples=8)
+@given(users, st.lists(attempts, min_size=2, max_size=2), st.lists(attempts, min_size=2, max_size=2))
+def test_with_follow_ups_the_bounds_are_ties_too(user, one, other):
+    assert_ties(table_of(followed_up("a", " ".join(one), 300) + followed_up("b", " ".join(other), 30)), user)
+
+
+def assert_ties(table, user):
     for assumption in rank(table, User(**user)).summary.sensitivity:
         for bound in (assumption.low, assumption.high):
             if bound is not None and 1e-6 < bound < 1e6:

@@ -1,5 +1,6 @@
 """The statistics, checked on worlds whose truth is known. Every world is seeded. `pytest -rP` prints the rates."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -38,9 +39,7 @@ def simulated(rng, chances, waits, hands, trials):
         zeros,
         zeros,
         solved,
-        zeros,
-        zeros,
-        zeros,
+        *[zeros] * 6,
     )
 
 
@@ -136,3 +135,29 @@ def test_a_configuration_s_own_interval_covers_the_truth_nine_times_in_ten(world
         covered += interval.low <= truth <= interval.high
     print("covered", covered / COVERAGE_RUNS)
     assert covered / COVERAGE_RUNS >= 0.9
+
+
+@pytest.mark.parametrize("world", ["common", "rare", "rare and always the same tasks", "graded"])
+@pytest.mark.parametrize(("tasks", "fix_share"), [(10, 1), (60, 1), (24, 0)])
+def test_with_follow_ups_the_intervals_still_cover_the_truth(world, tasks, fix_share):
+    """Each of up to two follow-ups waits as long again. With a fix_share of 0, they are all that a mistake costs."""
+    rng, hands, waits, recovery = np.random.default_rng(6), HANDS["uneven"], np.array([120, 30]), np.array([0.6, 0.3])
+    failing = np.column_stack(WORLDS[world](np.linspace(0, 1, 100_001))).mean(axis=0)
+    each = 2 + 0.1 * np.mean(hands) + waits / 60
+    mistake = (2 - recovery) * each + (1 - recovery) ** 2 * fix_share * np.mean(hands)
+    truth = 1 + waits / 60 + 0.25 * np.mean(hands) + failing * mistake
+
+    def draw():
+        first = simulated(rng, np.column_stack(WORLDS[world](rng.random(tasks))), waits, hands, 1)
+        needed = (1 - first.solved) * rng.geometric(recovery, (tasks, 2))
+        given = np.minimum(needed, 2)
+        longer = first.wait_seconds * (1 + given)
+        return replace(first, solved=1.0 * (needed <= 2), rereviews=given, wait_seconds=longer, most_follow_ups=2)
+
+    covered = np.zeros(2)
+    for minutes in minutes_of_each([draw() for _ in range(COVERAGE_RUNS)], User(fix_share=fix_share)):
+        gap = differences(minutes)["1", "0"].interval
+        own = minutes.mean(minutes.total[:, 1], minutes.outcomes.solved[:, 1]).interval
+        covered += [gap.low <= truth[1] - truth[0] <= gap.high, own.low <= truth[1] <= own.high]
+    print("covered", covered / COVERAGE_RUNS)
+    assert covered.min() / COVERAGE_RUNS >= 0.9

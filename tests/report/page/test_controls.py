@@ -12,13 +12,14 @@ import harness
 from harness.analysis.ranking.breakeven import profile
 from harness.api.ranking import rank_runs
 from harness.report.tables import results
-from tests.support.episodes import random_episodes, series, store
+from tests.support.episodes import random_episodes, random_follow_ups, series, store
 
 TWINS = {"c1": {"same_model_as": "c0"}}
 WORLDS = {
     "twins and errors": (random_episodes(2, configs=4, tasks=60, trials=3, errors=0.15), TWINS),
     "false twins, one unpriced": (random_episodes(3, configs=2, tasks=90, priced=False), TWINS),
     "two sets of twins": (random_episodes(8, configs=5, tasks=30), {**TWINS, "c4": {"same_model_as": "c2"}}),
+    "follow-ups": (random_follow_ups(1, configs=3, tasks=20, errors=0.05), TWINS),
     "no times": (series("b", "+s+a" * 4, None) + series("a", "+s+a" * 4) + series("c", "sssa" * 4), {}),
     "twelve, on too few tasks": (random_episodes(4, configs=12, tasks=7), {}),
     "one alone": (random_episodes(5, configs=1, tasks=1), {}),
@@ -37,6 +38,8 @@ CHOICES = {
     "fix_share": [0, 0.03, 0.41, 1, 3.3],
     "review_share": [0.07, 0.25, 1.3],
     "triage_share": [0, 0.1, 0.53],
+    "rereview_share": [0, 0.1, 0.7],
+    "follow_up_minutes": [0, 2, 13],
     "hand_minutes": [7, 30],
     "hand_scale": [0.013, 1, 2.3],
     "wait_scale": [1, 7, 40],
@@ -141,6 +144,7 @@ def test_what_does_not_follow_the_controls_says_so_once_one_moves(cli, visit):
 
 
 QUICK = [(world, 4) for world in ("twins and errors", "false twins, one unpriced", "one alone", "incomplete")]
+QUICK.append(("follow-ups", 3))
 THOROUGH = [pytest.param(world, 15, marks=pytest.mark.slow) for world in WORLDS]
 
 

@@ -32,6 +32,7 @@ function showCharts(view) {
       series,
     ),
   );
+  if (byId("follow-ups")) attemptsChart(ranked, series);
   if (summary.routing) routingChart(summary.routing);
 }
 
@@ -243,7 +244,7 @@ function mistakeChart({ summary, curve }, ranked, series) {
           }),
         ],
         layout: {
-          xaxis: axis("Minutes lost to a failure of average size"),
+          xaxis: axis(`Minutes lost to ${byId("follow-ups") ? "taking over a task" : "a failure"} of average size`),
           yaxis: axis(`Your minutes a task${countsMoney(summary) ? ", with money" : ""}`),
           shapes: now.map((x) => ({
             type: "line",
@@ -436,6 +437,28 @@ function toolTable(config, kinds, configs) {
       config.faults[kind] ?? 0,
     ]),
   });
+}
+
+function attemptsChart(ranked, series) {
+  const description = "The share solved after each attempt, against your minutes so far";
+  chart(canvas("follow-ups"), 320 + legendHeight(ranked.length), description, () => ({
+    traces: ranked.map((config) => ({
+      name: series.name(config),
+      x: config.attempts.map((attempt) => attempt.minutes_so_far),
+      y: config.attempts.map((attempt) => attempt.solved_rate),
+      text: config.attempts.map((_, at) => String(at + 1)),
+      mode: "lines+markers+text",
+      textposition: "top left",
+      cliponaxis: false,
+      hovertemplate: "Attempt %{text}: %{y:.0%} at %{x:.1f} min<extra>%{fullData.name}</extra>",
+      ...series.style(config),
+    })),
+    layout: {
+      showlegend: true,
+      xaxis: axis("Your minutes a task so far, before taking any over"),
+      yaxis: axis("Solved", { tickformat: ".0%" }),
+    },
+  }));
 }
 
 function routingChart({ fast, ways }) {

@@ -7,6 +7,8 @@ const steps = (step, last) =>
 const CONTROLS = [
   { key: "fix_share", label: "Fixing a failure", unit: "× by hand", stops: [...steps(0.05, 1), 1.25, 1.5, 2, 3, 5] },
   { key: "review_share", label: "Reviewing a result", unit: "× by hand", stops: steps(0.05, 1) },
+  { key: "follow_up_minutes", label: "Writing a follow-up", unit: "minutes", stops: steps(0.5, 10) },
+  { key: "rereview_share", label: "Reviewing again", unit: "× by hand", stops: steps(0.05, 1) },
   { key: "attention", label: "Waiting that you lose", unit: "1 is all of it", stops: steps(0.05, 1) },
   {
     key: "wait_scale",
@@ -135,7 +137,9 @@ function buildControls(inputs, change) {
   const hasUnsizedTasks = inputs.model.task_sets.some((set) =>
     set.extreme_hands.some(([, hasNoEstimate]) => hasNoEstimate),
   );
-  const controls = CONTROLS.filter(({ key }) => key !== "hand_minutes" || hasUnsizedTasks).map((control) => ({
+  const hasFollowUps = inputs.model.most_follow_ups > 0;
+  const applies = { hand_minutes: hasUnsizedTasks, follow_up_minutes: hasFollowUps, rereview_share: hasFollowUps };
+  const controls = CONTROLS.filter(({ key }) => applies[key] ?? true).map((control) => ({
     ...control,
     ...numberControl(control, inputs.user_schema[control.key], change),
   }));

@@ -98,6 +98,7 @@ class Viewer {
         el("p.notice", {}, `Suspect pass: the diff seems to hold ${details.suspicions.join(", ")}.`),
       details?.error && el("pre.problem", {}, details.error),
       !transcript && el("p.notice", {}, absence),
+      details?.attempts.length > 0 && [el("h4", {}, "Attempts"), attemptsOf(details)],
       details && stretches(details).length > 0 && [el("h4", {}, "Timeline"), timeline(details, longest)],
       transcript?.failed_tests.length > 0 && failingTests(transcript),
       transcript && [
@@ -174,6 +175,31 @@ function failingTests({ failed_tests: tests, test_output: output }) {
   ];
 }
 
+/** The last attempt's tests and diff are the episode's, which the pane shows below. */
+function attemptsOf({ attempts, transcript, tests_expected: expected }) {
+  return attempts.map((attempt, at) => {
+    const { mark, words } = OUTCOMES[attempt.outcome];
+    const text = transcript?.attempts[at];
+    const facts = [
+      `waited ${seconds(attempt.wait_seconds)}`,
+      `cost ${dollars(attempt.cost_usd)}`,
+      attempt.turns && count(attempt.turns, "turn"),
+      expected && attempt.tests_passed !== null && `${attempt.tests_passed} of ${expected} passed`,
+      attempt.end_reason && `ending: ${attempt.end_reason}`,
+    ];
+    return el(
+      "div.attempt",
+      {},
+      el("p", {}, el("b", {}, `Attempt ${at + 1}`)),
+      text && (at ? block(text.message) : folded("The task", block(text.message))),
+      el("p", {}, el(`span.mark.${attempt.outcome}`, { "aria-hidden": "true" }, mark), ` ${words}`),
+      el("p.soft", {}, capitalised(facts.filter(Boolean).join(" · "))),
+      text?.failed_tests?.length > 0 && folded("What failed", failingTests(text)),
+      text?.diff && folded("The diff so far", diffOf(text.diff)),
+    );
+  });
+}
+
 function diffOf(text) {
   const kind = (line) =>
     /^(\+\+\+ |--- |@@)/.test(line) ? "place" : ({ "+": "added", "-": "removed" }[line[0]] ?? "same");
@@ -188,10 +214,13 @@ function diffOf(text) {
 }
 
 /** The nth assistant message belongs to the nth turn. */
-function conversation({ turns, transcript }) {
+function conversation({ turns, attempts, transcript }) {
   let number = 0;
   const messages = transcript?.messages ?? turns.map(() => ({ role: "assistant", calls: [] }));
-  return messages.map((message) => {
+  const starts = transcript
+    ? transcript.attempts.map((attempt) => attempt.first_message)
+    : attempts.map((_, at) => sum(attempts.slice(0, at).map((attempt) => attempt.turns)));
+  const shown = messages.map((message) => {
     if (message.role !== "assistant") return folded(message.title, block(message.text));
     const turn = turns[number++];
     return (
@@ -206,6 +235,10 @@ function conversation({ turns, transcript }) {
       )
     );
   });
+  return shown.map((message, at) => [
+    starts.includes(at) && el("p", {}, el("b", {}, `Attempt ${starts.lastIndexOf(at) + 1}`)),
+    message,
+  ]);
 }
 
 function callOf(call, exchange) {

@@ -22,7 +22,7 @@ function varianceOf({ columns, covariance }, weights) {
 /** Reads the model's samples for one user, with the groups at the places in `pooled` pooled. */
 class Evaluator {
   constructor(model, user, pooled = []) {
-    Object.assign(this, { model, pooled, formulas: formulas(user) });
+    Object.assign(this, { model, pooled, formulas: formulas(user, model.most_follow_ups) });
   }
 
   weights(parts) {

@@ -32,6 +32,7 @@ class Grid {
         el("span", {}, el(`span.mark.${outcome}`, {}, mark), ` ${words}`),
       ),
       el("span", {}, el("span.mark.error.faulty"), " Had a faulty call"),
+      data.episodes.some((episode) => episode.follow_ups) && el("span", {}, "A number counts the attempts"),
     );
     byId("filters").addEventListener("input", () => this.show(ROWS_AT_FIRST));
     byId("more-rows").addEventListener("click", () => this.show(this.rows + MORE_ROWS));
@@ -106,11 +107,13 @@ class Grid {
   button(episode) {
     const { mark, words } = OUTCOMES[episode.outcome];
     const faults = episode.faults.length ? `; faults: ${episode.faults.join(", ")}` : "";
-    const title = `${this.data.tasks[episode.task]}, ${this.labels[episode.config]}, trial ${episode.trial}: ${words.toLowerCase()}${faults}`;
+    const after = episode.follow_ups ? ` after ${count(episode.follow_ups, "follow-up")}` : "";
+    const title = `${this.data.tasks[episode.task]}, ${this.labels[episode.config]}, trial ${episode.trial}: ${words.toLowerCase()}${after}${faults}`;
     return el(
       `button.mark.${episode.outcome}${faults && ".faulty"}`,
       { type: "button", tabindex: -1, title, "aria-label": title, click: () => this.open(episode) },
       mark,
+      episode.follow_ups > 0 && el("sub", {}, episode.follow_ups + 1),
     );
   }
 
