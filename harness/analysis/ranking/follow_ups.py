@@ -33,7 +33,7 @@ def follow_up_fields(stages: Sequence[TaskMinutes], is_exact: bool = False) -> d
     first, last = stages[0], stages[-1]
     first_try = first.outcomes.solved.mean(axis=0)
     extra = (last.total - TaskMinutes(first.outcomes.if_solved(), first.user).total).mean(axis=0)
-    found = {}
+    found: dict[str, dict[str, Any]] = {}
     for column, name in enumerate(last.outcomes.configs):
         failing = 1 - first_try[column]
         found[name] = {

@@ -11,8 +11,8 @@ MAX_EPISODES = 10_000
 def listed_episodes(episodes: EpisodeTable) -> pd.DataFrame:
     """Task by task, those with the most failures first: they are what a reader looks for, and the last to be cut."""
     table = episodes.rows
-    solved = (table.outcome == "solved").groupby(table.task).transform("mean")
-    return table.assign(share=solved).sort_values(["share", "task", "trial", "config"]).head(MAX_EPISODES)
+    success = ((table.outcome == "solved") - table.follow_ups).groupby(table.task).transform("mean")
+    return table.assign(success=success).sort_values(["success", "task", "trial", "config"]).head(MAX_EPISODES)
 
 
 def grid_data(listed: pd.DataFrame, episodes: EpisodeTable) -> dict[str, object]:

@@ -25,11 +25,12 @@ def mistakes(summary: Summary) -> Table:
     user = summary.user
     note = (
         "A mistake is what a task costs beyond a first-try success when its first attempt fails. The recoveries and "
-        f"waits are {'given' if summary.basis == 'whatif' else 'measured'}; it is assumed that a follow-up takes "
-        f"{user.follow_up_minutes:g} min to write, and another review {user.rereview_share:.0%} of the time by hand. "
-        "The saving is for one task, over giving every follow-up"
-        f"{'' if summary.basis == 'whatif' else ', and is cross-validated over tasks'}."
+        f"waits are {'given' if summary.basis == 'whatif' else 'from the run'}; it is assumed that a follow-up takes "
+        f"{user.follow_up_minutes:g} min to write, and another review {user.rereview_share:.0%} of the time by hand."
     )
+    if any(config.take_over and config.take_over.after is not None for config in summary.configs):
+        note += " A saving is for one task, over giving every follow-up"
+        note += "." if summary.basis == "whatif" else ", and is cross-validated over tasks."
     return Table("What a mistake costs", header, rows, (0, 5), (note,) if rows else ())
 
 

@@ -19,7 +19,10 @@ def run():
     left = {"diff": "+secret_code", "failed_tests": ["secret_test"], "test_output": "secret_output"}
     transcript = Transcript(
         messages=[Message(role=role, text=text) for role, text in said],
-        attempts=[AttemptText(message=said[0][1], first_message=0, **left), AttemptText(message=said[2][1], first_message=2)],
+        attempts=[
+            AttemptText(message=said[0][1], first_message=0, **left),
+            AttemptText(message=said[2][1], first_message=2),
+        ],
     )
     folder = store("run", [first, *others])
     (folder / first.transcript).parent.mkdir(parents=True, exist_ok=True)
@@ -27,6 +30,7 @@ def run():
     return folder
 
 
+@pytest.mark.charts
 def test_the_page_draws_the_attempts_and_an_episode_shows_each_with_its_message(cli, visit, run):
     cli("report", run)
     page = visit("run/report.html")

@@ -58,7 +58,8 @@ function showEpisodes(data, packed) {
   const grid = new Grid(data, inputs.summary, (episode) => viewer.open(episode, grid));
   sayWhatIsLeftOut(data, packed);
   const failures = data.episodes.filter(
-    (episode) => ["silent", "admitted"].includes(episode.outcome) && episode.number in packed.chunk_of,
+    (episode) =>
+      (["silent", "admitted"].includes(episode.outcome) || episode.follow_ups) && episode.number in packed.chunk_of,
   );
   const wasSolvable = (episode) =>
     grid.byTask[episode.task].some((other) => other.outcome === "solved" && other.config !== episode.config);
