@@ -17,7 +17,7 @@ def can_measure() -> bool:
     try:
         _read(f"/proc/self/task/{os.getpid()}/children")
         return int(_read("/proc/self/schedstat").split()[2]) > 0 and _busy_ticks() > 0
-    except (OSError, IndexError, ValueError):
+    except (OSError, IndexError, ValueError, AttributeError):  # the last is where it is not Linux
         return False
 
 

@@ -28,5 +28,5 @@ def test_a_smoke_task_passes_its_solution(task, any_sandbox):
 @pytest.mark.slow
 @pytest.mark.parametrize("task", BUILT_IN, ids=lambda task: task.name)
 def test_a_built_in_task_passes_its_solution_every_time_and_rejects_each_wrong_fix(task, any_sandbox, cli):
-    assert all(try_fix(task, task.solution, any_sandbox).results.values())
+    assert task.expected is None  # so `verify` demands that the solution passes every test
     assert "1 of 1 task" in cli("tasks", "verify", task.folder, "--sandbox", any_sandbox.name).stdout

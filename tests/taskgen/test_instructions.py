@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.hand_minutes import MINUTES, fit
+from benchmarks.hand_minutes import fit
 from harness.taskgen.git import Repository
 from harness.taskgen.instructions import (
     Diff,
@@ -19,6 +19,7 @@ from harness.taskgen.instructions import (
     review,
     save_message,
 )
+from harness.taskgen.swe_bench import HAND_MINUTES
 from tests.support.files import shared
 from tests.support.repositories import commit
 
@@ -156,6 +157,6 @@ def test_the_guess_is_the_fit_to_the_labels_and_has_their_mean():
         json.loads(line) for line in gzip.decompress(shared("swe-bench-verified.jsonl.gz").read_bytes()).splitlines()
     ]
     lines = np.array([Diff(record["patch"], "").source_lines for record in records])
-    labels = np.array([MINUTES[record["difficulty"]] for record in records])
+    labels = np.array([HAND_MINUTES[record["difficulty"]] for record in records])
     assert fit(lines, labels) == pytest.approx((minutes.SCALE, minutes.POWER), rel=0.01)
     assert np.mean([hand_minutes(one) for one in lines]) == pytest.approx(labels.mean(), rel=0.02)
