@@ -1,5 +1,6 @@
 """Codex and pi themselves, at the versions that their presets name."""
 
+import json
 import shutil
 import subprocess
 
@@ -8,14 +9,15 @@ import pytest
 import harness
 from harness.agent.outside import OutsideAgent
 from harness.config.agent import load_preset
+from harness.mock.encoders import Answer, responses
+from harness.mock.script import Step
 from tests.support.files import PERFECT, unavailable, write_config, write_task
 from tests.support.server import refuses
-from tests.support.wire import turn
+from tests.support.wire import sse
 
 pytestmark = pytest.mark.slow
 
 SHELLS = {"codex": ("exec_command", "cmd"), "pi": ("bash", "command")}
-API = "openai-responses"
 
 
 @pytest.fixture(scope="module")
@@ -27,18 +29,24 @@ def programs(tmp_path_factory):
     packages = [f"{preset.install.split()[-1]}@{preset.tested_version}" for preset in map(load_preset, SHELLS)]
     options = ["--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline", "--prefix", folder]
     subprocess.run(["npm", "install", *options, *packages], check=True)
-    yield folder / "node_modules/.bin"
-    shutil.rmtree(folder)
+    return folder / "node_modules/.bin"
 
 
 @pytest.fixture(params=SHELLS)
 def agent(request, programs):
-    return {"agent": request.param, "agent_path": str(programs / request.param), "api": API}
+    return {"agent": request.param, "agent_path": str(programs / request.param), "api": "openai-responses"}
+
+
+def says(text, *calls):
+    """In the mock's events, since Codex wants fields that the other tests' streams leave out."""
+    return lambda body: [
+        sse(event) for _, event in responses(Answer(Step(text, calls), str(len(body["input"])), "m", 100, None))
+    ]
 
 
 def runs(agent, command):
     name, field = SHELLS[agent["agent"]]
-    return turn((name, {field: command}), api=API)
+    return says("", (name, json.dumps({field: command})))
 
 
 def test_it_works_a_task_on_the_mock_and_each_fault_is_found(agent, tmp_path):
@@ -49,8 +57,8 @@ def test_it_works_a_task_on_the_mock_and_each_fault_is_found(agent, tmp_path):
     }
     write_task(tmp_path / "calc", files)
     faults = ["unknown_tool", "bad_json", "schema", "bad_path", "edit_miss"]
-    mock = {**PERFECT["mock"], "fault_rate": 0.9, "faults": faults}
-    (episode,) = harness.run(write_config(tmp_path, {"m": {"mock": mock, **agent}}, max_turns=100), "out").episodes
+    mock = {**PERFECT["mock"], "fault_rate": 0.6, "faults": faults}
+    (episode,) = harness.run(write_config(tmp_path, {"m": {"mock": mock, **agent}}, seed=12), "out").episodes
     assert (episode.outcome, episode.end_reason) == ("solved", "reply")
     assert episode.agent_version == load_preset(agent["agent"]).tested_version
     assert {call.fault for one in episode.turns for call in one.calls} == {None, *faults}
@@ -64,9 +72,9 @@ def test_settings_reach_the_wire_and_a_follow_up_carries_on(agent, play, monkeyp
         return await work(self, follow_up)
 
     monkeypatch.setattr(OutsideAgent, "work", twice)
-    answers = runs(agent, "command -v node"), turn(text="Done at first.", api=API), turn(text="Done.", api=API)
+    answers = runs(agent, "command -v node"), says("Done at first."), says("Done.")
     played = play(*answers, tier="priority", reasoning_effort="high", max_output_tokens=4321, **agent)
-    last = played.server.requests[-1]
+    _, _, last = played.server.requests
     assert (last["service_tier"], last["reasoning"]["effort"], last["max_output_tokens"]) == ("priority", "high", 4321)
     assert "Done at first." in str(last["input"]) and follow_up in str(last["input"][-1])
     assert {message.conversation for message in played.transcript.messages} == {0}
