@@ -113,8 +113,12 @@ class AgentRequest:
 
     @property
     def effort(self) -> str | None:
-        nested = _table(self.body.get("reasoning")) | _table(self.body.get("output_config"))
-        return label(self.body.get("reasoning_effort") or nested.get("effort"))
+        """pi sets it in an item of the history, which overrides the request's own field."""
+        for place in (*reversed(self.history), self.body):
+            nested = _table(place.get("reasoning")) | _table(place.get("output_config"))
+            if effort := label(place.get("reasoning_effort") or nested.get("effort")):
+                return effort
+        return None
 
 
 def tables_in(value: Any) -> list[Json]:

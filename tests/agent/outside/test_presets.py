@@ -13,6 +13,7 @@ import harness
 from harness.agent.outside.launch import plan_launch
 from harness.config import EndpointConfig
 from harness.config.agent import AgentName, load_preset
+from harness.proxy import AgentRequest
 from tests.support.agents import EXAMPLE, scripted
 from tests.support.files import PERFECT, write_config
 from tests.support.wire import turn
@@ -51,6 +52,17 @@ def test_a_preset_passes_on_each_setting_or_leaves_it_to_the_proxy(agent, api, b
 @pytest.mark.parametrize(("agent", "api"), PRESETS)
 def test_a_setting_that_is_not_given_is_left_out(agent, api):
     assert not {"", None, "None"} & set(leaves(launched(agent, api, base_url="http://localhost:9/v1")))
+
+
+def test_claude_code_is_given_fast_mode_on_its_command_line():
+    words, _, files = launched("claude-code", "anthropic", tier="fast")
+    assert files[words[words.index("--settings") + 1].removeprefix("~/")]["fastMode"] is True
+
+
+@pytest.mark.parametrize(("history", "field"), [("input", "reasoning"), ("messages", "output_config")])
+def test_the_last_effort_in_the_history_is_the_one_asked_for(history, field):
+    items = [{field: {"effort": "high"}}, {field: {"effort": "xhigh"}}, {"role": "user", "content": "Hi"}]
+    assert AgentRequest({field: {"effort": "low"}, history: items}).effort == "xhigh"
 
 
 @pytest.fixture
