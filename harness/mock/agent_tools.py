@@ -92,6 +92,13 @@ class AgentTools:
             return [self.run(shell.patch("Update", path, old, new))]
         return [*shell.replace(path, old, new)]
 
+    def together(self, changes: list[Call]) -> list[Call]:
+        """Codex runs a turn's commands at once, so of two patches to one file, one could be lost."""
+        commands = [json.loads(arguments).get("cmd", "") for _, arguments in changes]
+        if len(changes) > 1 and all(command.startswith("apply_patch") for command in commands):
+            return [self.run(shell.one_patch(commands))]
+        return changes
+
     def finish(self, arguments: Json) -> Call | None:
         if self.submits and self.shell:
             return self.run(f"echo {SUBMIT}")

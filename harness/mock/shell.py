@@ -35,6 +35,17 @@ def patch(action: str, path: str, old: str, new: str) -> str:
     return f"apply_patch <<'PATCH'\n*** Begin Patch\n{body}\n*** End Patch\nPATCH"
 
 
+def one_patch(patches: list[str]) -> str:
+    """With each file named once, above all its hunks."""
+    lines, last_file = [], ""
+    for text in patches:
+        file, *hunk = text.split("\n")[2:-2]
+        lines += hunk if file == last_file else [file, *hunk]
+        last_file = file
+    frame = patches[0].split("\n")
+    return "\n".join([*frame[:2], *lines, *frame[-2:]])
+
+
 def _put(target: str, text: str) -> list[str]:
     commands = []
     for start in range(0, len(text) or 1, PART_CHARS):

@@ -56,7 +56,7 @@ def _turns(step: Step, tools: AgentTools) -> Iterator[Step]:
     for group in groups:
         commands = [part for part in group if isinstance(part, str)]
         calls = [part for part in group if not isinstance(part, str)]
-        yield Step(step.text, tuple(calls or [tools.run("\n".join(commands))]))
+        yield Step(step.text, tuple(tools.together(calls) or [tools.run("\n".join(commands))]))
 
 
 def _can_join(group: list[Call | str], part: Call | str) -> bool:

@@ -104,6 +104,15 @@ def test_for_claude_code_it_reads_a_file_before_it_changes_it():
     assert calls == [[("Read", "old")], [("Write", "old"), ("Write", "new")]]
 
 
+def test_for_codex_the_edits_of_a_turn_are_one_patch():
+    edits = [("edit_file", {"path": path, "old_text": f"{n}\n", "new_text": "x\n"}) for n, path in enumerate("aab")]
+    (only,) = translated([step(*edits)], AgentTools(TOOLS["codex"], ""), ())
+    ((_, arguments),) = only.calls
+    assert json.loads(arguments)["cmd"].endswith(
+        "Patch\n*** Update File: a\n@@\n-0\n+x\n@@\n-1\n+x\n*** Update File: b\n@@\n-2\n+x\n*** End Patch\nPATCH"
+    )
+
+
 @settings(max_examples=8)
 @given(st.text("a\n\r\0'\"\\$%é- "), st.text("b\n\r\0'\"\\$%é- "))
 @example("'é" * 70_000, "\0" + "b\n" * 20_000)
