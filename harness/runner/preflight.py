@@ -125,6 +125,8 @@ async def _probe_agent(
     asked = (
         f"the model {settings.model}, effort {turn.asked_effort or 'not set'} and tier {turn.asked_tier or 'not set'}"
     )
+    if settings.preset and "tier" in settings.preset.cannot_send and turn.asked_tier:
+        asked += ", which the proxy adds if the agent leaves it out"
     problem = _agent_problem(turn, settings) or _tier_problem(turn, settings)
     return Probe(name, trajectory.simulated, turn, problem=problem, on_the_wire=f"{label} asked for {asked}.")
 
