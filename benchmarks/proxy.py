@@ -17,13 +17,14 @@ from harness.proxy import Proxy, Relay
 from harness.records import Request, Turn
 from harness.runner.endpoints import connected
 
-STREAMS, MODEL = 16, "rate=1000_tokens=500_turns=1_commands=0"
+MODEL = "rate=1000_tokens=500_turns=1_commands=0"
 
 
 class Listener:
     """An episode with no limits."""
 
     seconds_left = 600.0
+    needs_earlier_turns = False
 
     def __init__(self) -> None:
         self.turns: list[Turn] = []
@@ -46,17 +47,17 @@ class Listener:
 
 
 def proxy_rows(url: str) -> Iterator[list[str]]:
-    yield ["API", "First byte, direct", "Added", "Tokens/s as the agent sees it", "Tokens/s as recorded"]
-    for api in PATHS:
-        yield asyncio.run(_row(url, api))
+    yield ["Streams", "API", "First byte, direct", "Added", "Tokens/s as the agent sees it", "Tokens/s as recorded"]
+    for streams, api in [(4, "openai-chat"), *((16, api) for api in PATHS)]:
+        yield [str(streams), *asyncio.run(_row(url, api, streams))]
 
 
-async def _row(url: str, api: str) -> list[str]:
+async def _row(url: str, api: str, streams: int) -> list[str]:
     config = Config.model_validate({"configs": {"it": {"api": api, "model": MODEL, "base_url": f"{url}/v1"}}})
     route, listener = "/v1" + PATHS[api].removeprefix("/v1"), Listener()
-    direct = await _client([url + route] * STREAMS)
+    direct = await _client([url + route] * streams)
     async with connected(config, {"it": {}}, []) as endpoints, AsyncExitStack() as stack:
-        sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(STREAMS)]
+        sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(streams)]
         for one in sockets:
             await stack.enter_async_context(Proxy(endpoints["it"], {}, listener).serving(one))
         proxied = await _client([f"http://127.0.0.1:{one.getsockname()[1]}{route}" for one in sockets])

@@ -8,12 +8,15 @@ import time
 import aiohttp
 
 ROUNDS = 8
+TOOL_SECONDS = 0.04
+"""Between one answer and the next request. No agent that was tried is quicker."""
 
 
 async def one_stream(session: aiohttp.ClientSession, url: str, body: bytes) -> list[tuple[float, float, float, str]]:
     """For each request: seconds to the first byte, when the first token and the last one came, and the stream's id."""
     found = []
     for _ in range(ROUNDS):
+        await asyncio.sleep(TOOL_SECONDS)
         started, stamps, data = time.perf_counter(), [], b""
         async with session.post(url, data=body) as response:
             first_byte = time.perf_counter() - started

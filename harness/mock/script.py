@@ -46,6 +46,7 @@ class Model:
         self._task, self.instruction, self.files = task, task.instruction, task.workspace
         self._fixes = {"": task.solution, **task.wrong_fixes}
         self._edits = lru_cache(None)(self._fix_edits)
+        self._has_file = lru_cache(None)(task.workspace.__contains__)
 
     @cached_property
     def _any_file(self) -> str | None:
@@ -63,12 +64,12 @@ class Model:
         if delegates:
             plan.append(_step("This is routine.", ("delegate", {"task": self._task.instruction})))
         if delegates and situation == "has_helper":
-            plan += [self._check(), _DONE]
+            plan += [self._check, _DONE]
         elif gives_up:
             plan += [*self._reads(self._edits("")), GIVE_UP]
         else:
             edits = self._rewrites(fix) if delegates or situation == "takes_over" else self._edits(fix)
-            plan += [*self._reads(edits), *self._changes(edits), self._check(), _DONE]
+            plan += [*self._reads(edits), *self._changes(edits), self._check, _DONE]
         return self._with_faults(plan, self._fault_rate(profile), profile.faults, rng)
 
     def follow_up_script(self, profile: MockProfile, seed: str, number: int, is_nudge: bool, alone: bool) -> list[Step]:
@@ -88,7 +89,7 @@ class Model:
                 if is_known
                 else self._rewrites(fix)
             )
-            plan = [*self._reads(edits), *self._changes(edits), self._check(), _DONE]
+            plan = [*self._reads(edits), *self._changes(edits), self._check, _DONE]
         return self._with_faults(plan, self._fault_rate(profile), profile.faults, rngs[-1])
 
     def _draw(self, profile: MockProfile, solve_rate: float, rng: random.Random) -> tuple[str | None, bool]:
@@ -123,7 +124,7 @@ class Model:
         return Fix(originals | fix.files, fix.deletes)
 
     def _reads(self, edits: dict[str, list[Action]]) -> list[Step]:
-        names = [name for name in edits if name in self._task.workspace][:MAX_READS]
+        names = [name for name in edits if self._has_file(name)][:MAX_READS]
         return [_step(f"{name} looks relevant, so I will read it.", ("read_file", {"path": name})) for name in names]
 
     def _changes(self, edits: dict[str, list[Action]]) -> list[Step]:
@@ -131,6 +132,7 @@ class Model:
         turns = [[action for file in files[n::MAX_EDIT_TURNS] for action in file] for n in range(MAX_EDIT_TURNS)]
         return [_step("I see what has to change here.", *actions) for actions in turns if actions]
 
+    @cached_property
     def _check(self) -> Step:
         if self._task.environment:  # a real project's whole suite may take many minutes
             command = "git status --short && git diff"

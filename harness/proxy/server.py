@@ -22,7 +22,7 @@ from harness.records import Request
 MAX_REQUEST_BYTES = 32 * 2**20
 MAX_IN_FLIGHT = 8
 RECORDING_SECONDS = 0.3
-"""How long a request waits for the one before it to be recorded, so that the budget knows of that one."""
+"""How long a request waits for the one before it to be recorded, where a budget must know of that one."""
 DRAINING_SECONDS = 1
 
 
@@ -31,6 +31,10 @@ class Observer(Protocol):
 
     @property
     def seconds_left(self) -> float: ...
+
+    @property
+    def needs_earlier_turns(self) -> bool:
+        """Whether `permit` depends on what they cost or held."""
 
     def arrived(self, relay: Relay) -> None: ...
 
@@ -98,7 +102,7 @@ class Proxy:
         self._observer.arrived(relay)
         conversation = relay.request.conversation
         earlier = [work for work, other in self._in_flight.items() if other.request.conversation == conversation]
-        if earlier:
+        if earlier and self._observer.needs_earlier_turns:
             await asyncio.wait(earlier, timeout=RECORDING_SECONDS)
         # A task of its own, so that what was spent is recorded even if the agent hangs up.
         work = asyncio.create_task(self._send(relay, pipe))

@@ -124,6 +124,7 @@ def test_escalation_sends_the_follow_up_to_the_full_model(cli, tmp_path, quick_m
     )
 
 
+@pytest.mark.slow
 def test_the_mock_recovers_as_its_settings_say_with_no_faulty_call(cli, tmp_path, quick_mock):
     configs = {
         "always": mock(recovery_rate=1, nudge_recovery_rate=0),

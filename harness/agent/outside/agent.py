@@ -158,6 +158,10 @@ class _Watch:
         contention = self._command.contention
         return max(contention.seconds - self._contention_at_start, 0) if contention else None
 
+    @property
+    def needs_earlier_turns(self) -> bool:
+        return bool(self._limits.budget_usd or self._limits.budget_tokens or self._agent.max_faults)
+
     def arrived(self, relay: Relay) -> None:
         if not self.log.relays and self._command.contention:
             self._contention_at_start = self._command.contention.seconds

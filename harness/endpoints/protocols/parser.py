@@ -16,6 +16,7 @@ from harness.text import parse_json, well_formed
 
 # What code that walks an event raises when the event has some other shape.
 _MISSHAPEN = (TypeError, AttributeError, LookupError, ValueError, RecursionError)
+_LIMIT_SLACK = 2
 
 
 def as_object(text: str) -> Json | None:
@@ -317,7 +318,10 @@ class Parser(ABC):
 
     def _mark_truncation(self, reply: Reply, usage: Usage) -> None:
         last = reply.calls[-1] if reply.calls else None
-        at_limit = self.output_limit is not None and (usage.output_tokens or 0) >= self.output_limit
+        # Well past the limit, the server has ignored it. Some leave reasoning out of what they limit.
+        output, limit = usage.output_tokens or 0, self.output_limit
+        counts = (output, output - (usage.reasoning_tokens or 0))
+        at_limit = limit is not None and any(limit <= count <= limit + _LIMIT_SLACK for count in counts)
         if reply.stop is Stop.END and at_limit and not (last and as_object(last.arguments)):
             self.deviate("unlabelled_truncation")
             reply.stop = Stop.LENGTH

@@ -93,6 +93,7 @@ def test_identical_configurations_are_seldom_called_different(world, tasks, conf
     assert alarms / RUNS <= 0.06
 
 
+@pytest.mark.slow
 def test_twins_that_are_pooled_are_seldom_called_different():
     rng, alarms = np.random.default_rng(2), 0
     for _ in range(2 * RUNS):

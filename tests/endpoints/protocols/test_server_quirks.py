@@ -371,3 +371,7 @@ def test_deltas_replace_the_input_that_a_block_opened_with(ask, deltas, path):
     rest = [block_delta(0, type="input_json_delta", partial_json=delta) for delta in deltas]
     got = ask([message_start(), start, *rest, message_end("tool_use")], api="anthropic")
     assert got.calls == [("read_file", f'{{"path": "{path}"}}')]
+
+
+def test_a_reply_far_past_a_limit_that_the_server_ignored_was_not_cut(play):
+    assert play(turn(text="A whole answer."), max_output_tokens=10).episode.end_reason == "reply"
