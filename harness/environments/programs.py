@@ -121,6 +121,9 @@ def _add_node(programs: Programs, version: str | None) -> None:
     else:
         programs.links["node"] = Path(path)
         programs.readable.append(Path(path))
+        libraries = Path(path).parents[1] / "lib"
+        if any(libraries.glob("libnode.so*")):  # a build from conda-forge or Homebrew is not one file
+            programs.readable += [libraries, libraries.with_name("ssl")]
         programs.versions.append(exact_version)
         # Beside the real node first, since what a version manager puts on PATH works only outside the sandbox.
         _add_script(programs, "npm", Path(path).parent)

@@ -1,6 +1,5 @@
 """Reading what an agent asks of the model, on any of the three APIs. Its request may have any shape."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +13,7 @@ from harness.text import well_formed
 _CALL_ITEMS = ("function_call", "custom_tool_call", "reasoning")
 _TOOL_ITEMS = ("additional_tools", "tool_search_output")
 # mini-swe-agent puts this in the place of a faulty turn, so after a faulty first turn it joins the opening words.
-_COMPLAINT = re.compile(r"\s*(Tool call error:\s+<error>|Your previous response reached the output token limit)")
+_COMPLAINTS = ("Tool call error:", "Your previous response reached the output token limit")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,9 @@ class AgentRequest:
     def conversation(self) -> int:
         """The same for each request of one conversation, as they all open with the same words."""
         opening = "\n".join(_said_by("user", list(takewhile(_is_not_by_model, self.history))))
-        return hash(_COMPLAINT.split(opening, maxsplit=1)[0].rstrip())
+        for complaint in _COMPLAINTS:
+            opening = opening.partition(complaint)[0]
+        return hash(opening.rstrip())
 
     @property
     def model_items(self) -> int:

@@ -23,7 +23,7 @@ MAX_REQUEST_BYTES = 32 * 2**20
 MAX_IN_FLIGHT = 8
 RECORDING_SECONDS = 0.3
 """How long a request waits for the one before it to be recorded, where a budget must know of that one."""
-DRAINING_SECONDS = 1
+DRAINING_SECONDS = 5
 
 
 class Observer(Protocol):
