@@ -18,6 +18,7 @@ MAX_LINE = 2000
 """Some parsers take time by the square of a line's length."""
 Parser = Callable[[str, None], dict[str, str]]
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _EXCEPTION = re.compile(r"(?:^E .*\n)+|^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 
 
@@ -105,7 +106,7 @@ class Canaries:
 
 def messages_in_log(log: str, failed: list[str]) -> dict[str, str]:
     """For the first few failed tests, the exception that follows each one's heading."""
-    messages = {}
+    messages, log = {}, _COLOUR.sub("", log)
     for test in sorted(failed)[:20]:
         name = re.escape(test.rpartition("::")[2].partition(" (")[0])
         heading = re.search(rf"^(?:_+ |FAIL: |ERROR: ).*?{name}(?!\w)", log, re.MULTILINE)
