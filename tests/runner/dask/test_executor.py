@@ -1,6 +1,7 @@
 """A real Dask scheduler with two workers on the loopback address."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import harness
-from tests.support.files import INSTANT, write_config
+from tests.support.files import INSTANT, ROOT, write_config
 from tests.support.wire import FINISH, FIX, turn
 
 KEY = "only-the-workers-know-this"
@@ -129,3 +130,17 @@ def test_dask_keeps_to_the_budget_resumes_and_outlives_a_worker(cli, serve, suit
     assert len(server.requests) <= 24 + 4, "only what was in flight is asked again"
     assert {headers["authorization"] for headers in server.headers} == {f"Bearer {KEY}"}
     assert not any(KEY in path.read_text() for path in Path("out").rglob("*.*"))
+
+
+def test_an_outside_agent_gets_its_follow_up_on_dask_and_in_shards(cli, calc, cluster, tmp_path, any_sandbox):
+    if not any_sandbox.bridge:
+        pytest.skip("needs bubblewrap")
+    shutil.copy(ROOT / "examples/agent/agent.py", tmp_path)
+    command = "python3 agent.py {base_url} {model} {instruction_file}"
+    mock = {**INSTANT, "solve_rate_routine": 0, "give_up_share": 0, "fault_rate": 0, "recovery_rate": 1}
+    ours = {"mock": mock, "agent": {"command": command, "resume_command": f"{command} --resume"}}
+    config = write_config(tmp_path, {"ours": ours}, follow_ups=1)
+    for out, where in (("dask", ["--scheduler", cluster.address]), ("shard", ["--shard", "1/1"])):
+        cli("run", config, "--out", out, *where)
+        [episode] = harness.load(out).episodes
+        assert (episode.agent, [one.outcome for one in episode.attempts]) == ("command", ["silent", "solved"])
