@@ -1,6 +1,7 @@
 """Numbers and lists, written for people."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 
 UNKNOWN = "unknown"
 
@@ -47,3 +48,23 @@ def span(low: float | None, high: float | None, spec: str = ".1f") -> str:
 def duration(seconds: float) -> str:
     size, unit = (3600, "h") if seconds >= 3600 else (60, "min") if seconds >= 60 else (1, "s")
     return f"{rounded(seconds / size)} {unit}"
+
+
+def spoken(minutes: float, to_whole: Callable[[float], int] = round) -> str:
+    """A length of time as a person would say it, such as "7 seconds" or "2.5 hours"."""
+    if minutes < 1 / 60 and to_whole is not math.ceil:
+        return "under a second"
+    size, unit = (60, "hour") if minutes >= 120 else (1, "minute") if minutes >= 1 else (1 / 60, "second")
+    steps = 10 if minutes / size < 10 and unit != "second" else 1
+    amount = to_whole(round(minutes / size * steps, 6)) / steps
+    return f"{amount:,g} {unit}{'' if amount == 1 else 's'}"
+
+
+def roughly(value: float) -> float:
+    """To two significant digits."""
+    return float(f"{value:.2g}")
+
+
+def price(usd: float) -> str:
+    """For a sentence, where `dollars` is for a table."""
+    return f"${usd:,.0f}" if usd >= 10 else f"${usd:.2f}" if usd >= 0.01 else dollars(usd)

@@ -42,6 +42,10 @@ class Mean:
         half = quantile(1 - ALPHA / 2, self.tasks) * self.error(self.tasks)
         return Interval(value=self.value, low=self.value - half, high=self.value + half)
 
+    def reach(self, alpha: float) -> float:
+        """How far from the value a one-sided bound at this level lies."""
+        return quantile(1 - alpha / self.tests, self.tasks) * self.error(self.tasks) if self.tasks > 1 else math.inf
+
     def p_different(self) -> float:
         return self.tests * self._p_beyond(abs(self.value))
 

@@ -68,6 +68,8 @@ class ConfigSummary(BaseModel):
     """How many it has a result for. With no rank, its figures are on those, and not comparable with the others'."""
     incomplete: bool = False
     """It has errors or episodes that were not run, or lacks tasks that the others have."""
+    dropped_after: int | None = None
+    """A run that stops early went on without it after this many tasks. It has no rank, but the regret covers it."""
     user_minutes: float | None = None
     low: float | None = None
     high: float | None = None
@@ -232,7 +234,30 @@ class RoutingAdvice(BaseModel):
     ways: list[Routing]
 
 
+class Part(BaseModel):
+    topic: Literal["choice", "risk", "gaps", "alternative", "assumption", "surer"]
+    text: str
+
+
+class Recommendation(BaseModel):
+    config: str
+    regret_minutes: float | None
+    """A one-sided 95% bound on how much worse a task it could be than the truly best. None with a single task."""
+    settled: bool
+    """The regret is within the margin, on enough tasks for a verdict."""
+    margin_minutes: float
+    by_hand_is_quicker: bool
+    more_episodes: int | None = None
+    """About how many would settle it, if the differences are what they seem."""
+    more_usd: float | None = None
+    text: str = ""
+    parts: list[Part] = []
+    """The same text, by topic."""
+
+
 class Summary(BaseModel):
+    recommendation: Recommendation | None = None
+    """None where nothing can be ranked."""
     format: int = FORMAT
     basis: Basis
     verdict: str = ""
@@ -240,6 +265,7 @@ class Summary(BaseModel):
     leaders: list[str]
     simulated: bool = False
     complete: bool = True
+    stopped: Literal["settled"] | None = None
     without: list[str] = []
     """The configurations that `report --without` left out."""
     measured_at: datetime | None = None
@@ -266,6 +292,9 @@ class Summary(BaseModel):
     @property
     def agents_differ(self) -> bool:
         return len({config.agent_label for config in self.configs if config.availability}) > 1
+
+    def comparison(self, one: str, other: str) -> Comparison | None:
+        return next((pair for pair in self.comparisons if {pair.config, pair.against} == {one, other}), None)
 
     def config(self, name: str) -> ConfigSummary:
         return next(config for config in self.configs if config.name == name)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from harness.cli.options import out_option, parse_settings, settings_option
+from harness.cli.options import full_option, out_option, parse_settings, settings_option
 from harness.cli.output import exit_code, show
 
 
@@ -22,7 +22,8 @@ from harness.cli.output import exit_code, show
 )
 @click.option("--no-wait", is_flag=True, help="The table has no times: rank on mistakes alone.")
 @settings_option("KEY=VALUE", "Set a [user] value.")
-def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], **options: Any) -> None:
+@full_option
+def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], full: bool, **options: Any) -> None:
     """Rank results made elsewhere: a CSV or JSONL table, Harbor or Terminal-Bench results, or Inspect logs."""
     from harness.api.reporting import import_and_report
     from harness.config import User
@@ -30,5 +31,5 @@ def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], **o
 
     user = User().with_values(parse_settings(settings), "--set")
     summary = import_and_report(sources, out, ImportOptions(user=user, **options))
-    show(summary, out)
+    show(summary, out, full)
     sys.exit(exit_code(summary))

@@ -22,6 +22,7 @@ transcripts_option = click.option(
     default=True,
     help="Leave code, prompts and the text of models and errors out of the reports, for sharing.",
 )
+full_option = click.option("--full", is_flag=True, help="Print every table and warning, and put them in summary.md.")
 _SELECTORS = {
     ("--task", "name"): "Only tasks with this name; * matches anything.",
     ("--kind", "kind"): "Only tasks of this kind.",

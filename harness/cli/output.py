@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from harness.analysis import Summary
 
 
-def show(summary: "Summary", out: Path | None) -> None:
+def show(summary: "Summary", out: Path | None, full: bool) -> None:
     """`out` is where the reports were written, if they were."""
-    from harness.report import print_summary
+    from harness.report import print_summary, write_markdown
 
-    print_summary(summary)
+    print_summary(summary, full)
     if out:
+        if full:
+            write_markdown(summary, out, full)
         click.echo(one_line(f"Report: {out / 'report.html'}"))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from harness.cli.options import out_option, parse_settings, settings_option, transcripts_option
+from harness.cli.options import full_option, out_option, parse_settings, settings_option, transcripts_option
 from harness.cli.output import exit_code, show
 
 
@@ -20,12 +20,18 @@ from harness.cli.output import exit_code, show
     help="Leave this configuration out of the reports. Its episodes stay stored. May be repeated.",
 )
 @transcripts_option
+@full_option
 def report(
-    folders: tuple[Path, ...], out: Path | None, settings: tuple[str, ...], without: tuple[str, ...], transcripts: bool
+    folders: tuple[Path, ...],
+    out: Path | None,
+    settings: tuple[str, ...],
+    without: tuple[str, ...],
+    transcripts: bool,
+    full: bool,
 ) -> None:
     """Rank stored runs again, under other [user] values. Several are merged into one."""
     from harness.api.reporting import report_stored_runs
 
     summary, out = report_stored_runs(folders, out, parse_settings(settings), transcripts, without)
-    show(summary, out)
+    show(summary, out, full)
     sys.exit(exit_code(summary))

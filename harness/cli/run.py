@@ -9,6 +9,7 @@ import click
 from harness.cli.options import (
     TEMPLATES,
     config_argument,
+    full_option,
     out_option,
     selected_config,
     selection_options,
@@ -20,9 +21,10 @@ from harness.errors import UsageError
 
 @click.command()
 @out_option("The run directory. Default: a new reports/TIMESTAMP.")
-def demo(out: Path | None) -> None:
+@full_option
+def demo(out: Path | None, full: bool) -> None:
     """Run the main job on simulated endpoints: no key, no config."""
-    _run(TEMPLATES / "demo.toml", out, {})
+    _run(TEMPLATES / "demo.toml", out, {}, full)
 
 
 def _shard(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -41,22 +43,25 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 @click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts of the tasks, from 1.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the episodes on the workers of this Dask scheduler.")
 @transcripts_option
+@full_option
 def run(
     config: Path,
     out: Path | None,
     shard: tuple[int, int] | None,
     scheduler: str | None,
     transcripts: bool,
+    full: bool,
     **flags: tuple[str, ...],
 ) -> None:
     """Run the tasks on each configuration, then rank and report."""
-    _run(config, out, flags, transcripts, shard, scheduler)
+    _run(config, out, flags, full, transcripts, shard, scheduler)
 
 
 def _run(
     path: Path,
     out: Path | None,
     flags: dict[str, tuple[str, ...]],
+    full: bool,
     transcripts: bool = True,
     shard: tuple[int, int] | None = None,
     scheduler: str | None = None,
@@ -77,7 +82,7 @@ def _run(
         transcripts=transcripts,
         shard=Shard(*shard) if shard else None,
         scheduler=scheduler,
-        on_partial=lambda partial: show(partial, folder),
+        on_partial=lambda partial: show(partial, folder, full),
     )
-    show(summary, folder)
+    show(summary, folder, full)
     sys.exit(exit_code(summary))

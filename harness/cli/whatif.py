@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from harness.cli.options import TEMPLATES, out_option, parse_settings, settings_option
+from harness.cli.options import TEMPLATES, full_option, out_option, parse_settings, settings_option
 from harness.cli.output import show
 
 
@@ -13,7 +13,8 @@ from harness.cli.output import show
 @out_option("Also write the reports here.")
 @settings_option("[NAME.]KEY=VALUE", "A number of one configuration or of all, or a [user] value.")
 @click.option("--example", is_flag=True, help="Print a file of numbers to start from.")
-def whatif(source: Path | None, out: Path | None, settings: tuple[str, ...], example: bool) -> None:
+@full_option
+def whatif(source: Path | None, out: Path | None, settings: tuple[str, ...], example: bool, full: bool) -> None:
     """Rank from bare numbers, or re-time a stored run at another tokens_per_second or ttft_seconds.
 
     With no FILE and no NAME, it asks whether 6 times the speed is worth 20% more mistakes.
@@ -23,4 +24,4 @@ def whatif(source: Path | None, out: Path | None, settings: tuple[str, ...], exa
         return
     from harness.api.whatif import what_if
 
-    show(what_if(source, TEMPLATES / "whatif.toml", parse_settings(settings), out), out)
+    show(what_if(source, TEMPLATES / "whatif.toml", parse_settings(settings), out), out, full)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.analysis import Ranking
+from harness.analysis import Ranking, Summary
 from harness.report.formats.html import render_html
 from harness.report.formats.junit import render_junit
 from harness.report.formats.markdown import render_markdown
 from harness.report.formats.terminal import print_summary
 from harness.store import Run, write_whole
 
-__all__ = ["print_summary", "write_reports"]
+__all__ = ["print_summary", "write_markdown", "write_reports"]
 
 
 def write_reports(ranking: Ranking, folder: Path, runs: Sequence[Run] = (), transcripts: bool = True) -> None:
@@ -20,6 +20,10 @@ def write_reports(ranking: Ranking, folder: Path, runs: Sequence[Run] = (), tran
     """
     summary = ranking.summary
     write_whole(folder / "summary.json", summary.model_dump_json(indent=2) + "\n")
-    write_whole(folder / "summary.md", render_markdown(summary))
+    write_markdown(summary, folder)
     write_whole(folder / "junit.xml", render_junit(summary))
     write_whole(folder / "report.html", render_html(ranking, runs, transcripts))
+
+
+def write_markdown(summary: Summary, folder: Path, full: bool = False) -> None:
+    write_whole(folder / "summary.md", render_markdown(summary, full))

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.ranking import warnings
+from harness.analysis.ranking.advice import recommend
 from harness.analysis.ranking.breakeven import sensitivity
 from harness.analysis.ranking.comparisons import compare
 from harness.analysis.ranking.config_metrics import config_metrics
 from harness.analysis.ranking.coverage import coverage_of
 from harness.analysis.ranking.follow_ups import follow_up_fields, stages_of
 from harness.analysis.ranking.pairs import Pairs, declared_groups
+from harness.analysis.ranking.recommendation import Choice
 from harness.analysis.ranking.routing_advice import routing_advice
 from harness.analysis.ranking.verdict import leaders, verdict_sentence, winner
 from harness.analysis.ranking.warnings import Notice
@@ -89,6 +91,8 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         sensitivity=sensitivity(minutes) if minutes else [],
         routing=routing_advice(minutes, episodes) if minutes else None,
     )
+    if minutes and pairs:
+        summary.recommendation = recommend(Choice(minutes, pairs, harsh), summary)
     return Ranking.of(summary, minutes, pairs, episodes, list(warnings.about_run(summary, episodes, minutes)), notices)
 
 

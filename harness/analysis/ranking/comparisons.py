@@ -16,17 +16,14 @@ def compare(pairs: Pairs, harsh: Pairs | None = None) -> tuple[list[Comparison],
 
     `harsh` counts errors as failures. Long, failing episodes meet more errors, so leaving errors out can flatter.
     """
-    each = {names: pairs.pair(*names) for names in pairs.names}
-    gaps = {names: pair.gap(pair.minutes.ranked) for names, pair in each.items()}
-    results = tested(pairs, gaps)
+    results = tested(pairs, pairs.gaps)
     comparisons, fragile = [], []
-    for names, pair in each.items():
-        comparison = _comparison(pairs, pair, gaps[names], results[names])
-        if harsh and comparison.verdict != "unclear" and not pairs.incomplete.isdisjoint(names):
-            harsh_pair = harsh.pair(*names)
-            if not would_stand(results[names], harsh_pair.gap(harsh_pair.minutes.ranked), pairs.user.margin_minutes):
-                comparison.verdict = "unclear"
-                fragile.append(names)
+    for names, pair in pairs.each.items():
+        comparison = _comparison(pairs, pair, pairs.gaps[names], results[names])
+        is_at_stake = comparison.verdict != "unclear" and not pairs.incomplete.isdisjoint(names)
+        if harsh and is_at_stake and not would_stand(results[names], harsh.gaps[names], pairs.user.margin_minutes):
+            comparison.verdict = "unclear"
+            fragile.append(names)
         comparisons.append(comparison)
     return comparisons, fragile
 

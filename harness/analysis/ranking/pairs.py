@@ -90,6 +90,15 @@ class Pairs:
         return [(config, against) for against, config in combinations(present, 2) if len(self._rows(config, against))]
 
     @cached_property
+    def each(self) -> dict[Names, Pair]:
+        return {names: self.pair(*names) for names in self.names}
+
+    @cached_property
+    def gaps(self) -> dict[Names, Mean]:
+        """In ranked minutes."""
+        return {names: pair.gap(pair.minutes.ranked) for names, pair in self.each.items()}
+
+    @cached_property
     def troubles(self) -> dict[str, frozenset[Trouble]]:
         outcomes = self.outcomes
         unpriced = (np.isnan(outcomes.cost_usd) & outcomes.finished).any(axis=0)

@@ -3,7 +3,7 @@
 from harness.analysis.ranking.significance import TIE
 from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.summary import Comparison, ConfigSummary, FiellerSet, Summary
-from harness.formatting import count, dollars, listed, rounded
+from harness.formatting import count, dollars, listed, roughly, rounded
 
 MAX_NAMED = 4
 _LABELS = {"projection": ["projection"], "whatif": ["what if"]}
@@ -55,25 +55,29 @@ def verdict_sentence(summary: Summary) -> str:
         sentence = _contest(summary, first, second)
         if min(config.user_minutes or 0 for config in ranked) >= summary.by_hand_minutes:
             sentence += f", and by hand is quicker than any, at {summary.by_hand_minutes:.1f} minutes"
-    sentence += _unranked(summary)
+    return labelled_sentence(summary, f"{sentence}{_unranked(summary)}.")
+
+
+def labelled_sentence(summary: Summary, sentence: str) -> str:
+    """With a first word that says so, where the results are not a real endpoint's."""
     labels = ["simulated"] if summary.simulated else []
     labels += _LABELS.get(summary.basis, [])
-    return f"{' '.join(labels).capitalize()}: {sentence[0].lower()}{sentence[1:]}." if labels else f"{sentence}."
+    return f"{' '.join(labels).capitalize()}: {sentence[0].lower()}{sentence[1:]}" if labels else sentence
 
 
 def _unranked(summary: Summary) -> str:
     """What the verdict does not cover."""
-    unranked = [config.name for config in summary.configs if config.tasks and not config.rank]
+    unranked = [config.name for config in summary.configs if config.tasks and not (config.rank or config.dropped_after)]
     if not summary.leaders or not unranked:
         return ""
     first, wins = summary.leaders[0], _wins(summary.comparisons)
-    text = f". Incomplete, and not ranked: {_named(unranked)}"
+    text = f". Incomplete, and not ranked: {named(unranked)}"
     if stronger := [name for name in unranked if (name, first) in wins]:
-        text += f". On the tasks that they share, {first} loses to {_named(stronger)}"
+        text += f". On the tasks that they share, {first} loses to {named(stronger)}"
     return text
 
 
-def _named(names: list[str]) -> str:
+def named(names: list[str]) -> str:
     return listed(names) if len(names) <= MAX_NAMED else f"{len(names)} configurations"
 
 
@@ -101,7 +105,7 @@ def _contest(summary: Summary, first: str, second: str) -> str:
         return (
             f"Either will do: {listed(summary.leaders)} {'tie' if is_tie else f'are within {margin:g} minutes a task'}"
         )
-    field = _named(summary.leaders)
+    field = named(summary.leaders)
     if abs(pair.delta_minutes) <= TIE:
         return (
             f"No clear winner among {field}: {first} and {second} tie{'' if pair.verdict == 'equivalent' else interval}"
@@ -111,7 +115,7 @@ def _contest(summary: Summary, first: str, second: str) -> str:
     if (tasks := pair.tasks or 0) < MIN_TASKS:
         advice = f"a verdict needs at least {MIN_TASKS} tasks, not {tasks}"
     elif pair.more_tasks:
-        advice = f"it would take about {count(int(float(f'{pair.more_tasks:.2g}')), 'more task')} to confirm that"
+        advice = f"it would take about {count(int(roughly(pair.more_tasks)), 'more task')} to confirm that"
     else:
         advice = "that does not settle it"
     return f"No clear winner among {field}: {first} leads {second} by {lead}, but {advice}"

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from harness.analysis.ranking import Ranking, ranked
+from harness.analysis.ranking.advice import recommend
 from harness.analysis.ranking.breakeven import sensitivity
 from harness.analysis.ranking.comparisons import compare
 from harness.analysis.ranking.config_metrics import minutes_fields
 from harness.analysis.ranking.follow_ups import follow_up_fields
 from harness.analysis.ranking.pairs import Pairs
+from harness.analysis.ranking.recommendation import Choice
 from harness.analysis.ranking.verdict import leaders, winner
 from harness.analysis.ranking.warnings import Notice, about_assumptions
 from harness.analysis.summary import ConfigSummary, Summary, Verdict
@@ -53,6 +55,7 @@ def rank_scenario(scenario: Scenario) -> Ranking:
         comparisons=comparisons,
         sensitivity=sensitivity(minutes),
     )
+    summary.recommendation = recommend(Choice(minutes, pairs, is_exact=True), summary)
     given = [f"{name} has {_numbers(config)}." for name, config in scenario.configs.items()]
     texts = ["Nothing here was measured: it follows from these numbers.", *given]
     return Ranking.of(

@@ -16,7 +16,8 @@ def render_junit(summary: Summary) -> str:
             SubElement(case, "error", message=message).text = printable(config.last_error or "")
         figures = f"user minutes: {number(config.user_minutes)}; solved: {percent(config.solved_rate)}"
         SubElement(case, "system-out").text = figures
-    return document(cases, [summary.verdict, *summary.warnings])
+    advice = [summary.recommendation.text] if summary.recommendation else []
+    return document(cases, [*advice, summary.verdict, *summary.warnings])
 
 
 def document(cases: list[Element], lines: list[str]) -> str:

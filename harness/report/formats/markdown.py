@@ -3,8 +3,8 @@
 import re
 
 from harness.analysis import Summary
-from harness.report.tables import Table, results
-from harness.report.tables.sections import sections
+from harness.report.brief import Brief, fitted, whole
+from harness.report.tables import Table
 from harness.text import printable
 
 
@@ -27,12 +27,18 @@ def render_table(table: Table) -> str:
     return "\n\n".join([*blocks, *map(escape, table.notes)])
 
 
-def render_markdown(summary: Summary) -> str:
+def render_markdown(summary: Summary, full: bool = False) -> str:
+    return _render(whole(summary) if full else fitted(summary, _render))
+
+
+def _render(brief: Brief) -> str:
+    answer, *reasons = map(escape, brief.paragraphs)
     blocks = [
         "## breakeven",
-        f"**{escape(summary.verdict)}**",
-        "\n".join(f"- {escape(warning)}" for warning in summary.warnings),
-        *map(render_table, sections(summary)),
-        escape(results.assumptions(summary.user)),
+        f"**{answer}**",
+        "\n".join(f"- {reason}" for reason in reasons),
+        *map(render_table, brief.tables),
+        "\n".join(f"- Warning: {escape(warning)}" for warning in brief.warnings),
+        escape(brief.footer),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"

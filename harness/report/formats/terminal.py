@@ -11,8 +11,8 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from harness.analysis import Summary
-from harness.report.tables import Table, results
-from harness.report.tables.sections import sections
+from harness.report.brief import Brief, fitted, whole
+from harness.report.tables import Table
 from harness.text import one_line, without_log_commands
 
 
@@ -68,12 +68,22 @@ def print_warnings(screen: Console, warnings: list[str]) -> None:
         screen.print(plain("Warning: ", "yellow") + plain(warning), soft_wrap=not screen.is_terminal)
 
 
-def print_summary(summary: Summary) -> None:
+def print_summary(summary: Summary, full: bool = False) -> None:
     screen = console()
+
+    def render(brief: Brief) -> str:
+        with screen.capture() as captured:
+            _print(screen, brief)
+        return captured.get()
+
+    _print(screen, whole(summary) if full else fitted(summary, render))
+
+
+def _print(screen: Console, brief: Brief) -> None:
+    answer, *reasons = brief.paragraphs
     wrap = not screen.is_terminal
-    for table in sections(summary):
+    screen.print(plain(answer, "bold"), *map(plain, reasons), "", sep="\n", soft_wrap=wrap)
+    for table in brief.tables:
         print_table(screen, table)
-    screen.print(plain(summary.verdict, "bold"), "", sep="\n", soft_wrap=wrap)
-    print_warnings(screen, summary.warnings)
-    if summary.tasks:
-        screen.print(plain(results.assumptions(summary.user), "dim"), soft_wrap=wrap)
+    print_warnings(screen, brief.warnings)
+    screen.print(plain(brief.footer, "dim"), soft_wrap=wrap)

@@ -35,6 +35,8 @@ def ranking(summary: Summary) -> Table:
 
 
 def _unranked(config: ConfigSummary) -> str:
+    if config.dropped_after:
+        return f"dropped after {count(config.dropped_after, 'task')}"
     return f"incomplete: {count(config.tasks, 'task')}" if config.tasks else "not ranked"
 
 
