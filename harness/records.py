@@ -182,6 +182,8 @@ class Episode(BaseModel):
     task: str
     trial: int
     outcome: Outcome
+    assumed_silent: bool = False
+    """An import said only that an attempt failed, and not how."""
     end_reason: EndReason | None = None
     error: str | None = None
     simulated: bool = False

@@ -41,6 +41,7 @@ class Row(NamedTuple):
     """Of the attempts that a follow-up came after."""
     earlier: tuple[Stop, ...] = ()
     is_suspect: bool = False
+    assumed_silent: bool = False
     end_reason: str | None = None
     model_seconds: float | None = None
     tool_seconds: float | None = None
@@ -170,6 +171,7 @@ def _row(episode: Episode, labels: TaskInfo | Episode) -> Row:
         earlier_admitted=sum(one.outcome is Outcome.ADMITTED for one in episode.attempts[:-1]),
         earlier=earlier_stops(episode),
         is_suspect=bool(episode.suspicions) and episode.outcome is Outcome.SOLVED,
+        assumed_silent=episode.assumed_silent,
         end_reason=episode.end_reason,
         model_seconds=episode.model_seconds,
         tool_seconds=episode.tool_seconds,

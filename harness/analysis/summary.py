@@ -87,6 +87,8 @@ class ConfigSummary(BaseModel):
     solved_rate: float | None = None
     silent_rate: float | None = None
     admitted_rate: float | None = None
+    assumed_silent: int = 0
+    """Episodes with a failure of unknown kind. It counts as silent, so the two rates above are then assumptions."""
     first_try_rate: float | None = None
     follow_ups: float | None = None
     """The mean for a task."""
@@ -274,6 +276,8 @@ class Summary(BaseModel):
     """The tasks that every ranked configuration has a result for."""
     by_hand_minutes: float
     hand_minutes_vary: bool = False
+    unsized_tasks: int = 0
+    """How many of `tasks` have no estimate of their own, and so take the assumed `hand_minutes`."""
     user: User
     warnings: list[str] = []
     configs: list[ConfigSummary]

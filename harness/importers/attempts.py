@@ -33,6 +33,7 @@ def joined(path: Path, rows: Mapping[int, tuple[int, Trial]]) -> Trial:
         hand_minutes=fmean(hands) if hands else None,
         kind=next((one.kind for one in attempts if one.kind), None),
         difficulty=next((one.difficulty for one in attempts if one.difficulty), None),
+        assumed_silent=any(one.assumed_silent for one in attempts) or None,
         attempts=[
             {"outcome": one.outcome, "wait_seconds": one.wait_seconds, "cost_usd": one.cost_usd} for one in attempts
         ],

@@ -23,6 +23,7 @@ class Trial(NamedTuple):
     difficulty: str | None = None
     error: str | None = None
     attempts: list[dict[str, Any]] | None = None
+    assumed_silent: bool | None = None
 
 
 def amount(value: Any) -> float | None:

@@ -43,12 +43,13 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
                 read_name(config, "config"),
                 read_name(task, "task"),
                 read_trial(trial, "trial"),
-                read_verdict(passed, outcome),
+                verdict := read_verdict(passed, outcome),
                 None if no_wait else read_number(wait, "wait_seconds", mark),
                 read_number(hand, "hand_minutes", mark) if hand else None,
                 read_number(cost, "cost_usd", mark) if cost else None,
                 plain(kind).lower() or None,
                 plain(difficulty).lower() or None,
+                assumed_silent=(verdict == "silent" and "silent" not in plain(outcome).lower()) or None,
             )
             if result.hand_minutes == 0:
                 raise ValueError("`hand_minutes` is 0. Give the task's time by hand, or leave the cell empty.")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.ranking import warnings
 from harness.analysis.ranking.advice import recommend
@@ -85,6 +87,7 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         tasks=len(minutes.outcomes.tasks) if minutes else 0,
         by_hand_minutes=minutes.by_hand if minutes else hand * user.hand_scale,
         hand_minutes_vary=bool(minutes and minutes.sizes_vary),
+        unsized_tasks=int(np.isnan(minutes.outcomes.hand_minutes).sum()) if minutes else 0,
         user=user,
         configs=configs,
         comparisons=comparisons,

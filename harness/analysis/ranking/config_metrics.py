@@ -41,6 +41,7 @@ def config_metrics(
         episodes=len(rows),
         errors=len(errors),
         suspect_passes=int(rows.is_suspect.sum()),
+        assumed_silent=int(rows.assumed_silent.sum()),
         not_run=max(episodes.planned.get(name, 0) - len(rows), 0),
         last_error=next(iter(errors.error.dropna()[::-1]), None),
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),

@@ -83,8 +83,8 @@ def reliability(summary: Summary) -> Table:
     rows = [
         [
             config.label,
-            percent(config.silent_rate),
-            percent(config.admitted_rate),
+            UNKNOWN if config.assumed_silent else percent(config.silent_rate),
+            UNKNOWN if config.assumed_silent else percent(config.admitted_rate),
             percent(config.pass_hat_k[k]),
             "no faults" if config.calls and not config.faults else percent(config.recovery_rate),
         ]
@@ -95,6 +95,8 @@ def reliability(summary: Summary) -> Table:
         kept.append(3)
     if any(config.calls for config in ranked):
         kept.append(4)
+    if kept == [0, 1, 2] and all(config.assumed_silent for config in ranked):
+        rows = []
     return Table("How they fail", [header[i] for i in kept], [[row[i] for i in kept] for row in rows])
 
 

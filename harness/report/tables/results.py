@@ -40,6 +40,16 @@ def _unranked(config: ConfigSummary) -> str:
     return f"incomplete: {count(config.tasks, 'task')}" if config.tasks else "not ranked"
 
 
+def unranked(summary: Summary) -> Table:
+    rows = [
+        [one.label, f"{one.tasks:,}", percent(one.solved_rate), number(one.wait_minutes, ".2f"), dollars(one.cost_usd)]
+        for one in summary.configs
+        if one.tasks and not one.rank
+    ]
+    title = "Not ranked: each on its own tasks, so the rows cannot be compared"
+    return Table(title, ["Configuration", "Tasks", "Solved", "Wait, min", "Cost"], rows)
+
+
 def endpoints(summary: Summary) -> Table:
     header = [
         "Configuration",

@@ -6,10 +6,11 @@ from harness.report.tables import Table, decision, follow_ups, results
 
 def sections(summary: Summary) -> list[Table]:
     if not summary.tasks:
-        return []
+        return shown([results.unranked(summary)])
     return shown(
         [
             results.ranking(summary),
+            results.unranked(summary),
             results.comparisons(summary),
             follow_ups.mistakes(summary),
             follow_ups.attempts(summary),
