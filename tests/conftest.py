@@ -13,7 +13,6 @@ from hypothesis import HealthCheck, settings
 import harness
 from harness.cli import cli as command_line
 from harness.errors import UsageError
-from harness.report.page import render
 from harness.sandbox import Workspace, open_sandbox
 from tests.support import shortcuts
 from tests.support.files import unavailable, write_config, write_task
@@ -47,13 +46,6 @@ def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
-
-
-@pytest.fixture(autouse=True)
-def light_pages(request, monkeypatch):
-    """The charting library is 5 MB to write and seconds to start, so only the tests that look at charts get it."""
-    if not request.node.get_closest_marker("charts"):
-        monkeypatch.setitem(render._templates().globals, "plotly", "window.Plotly = { react() {} }")
 
 
 @pytest.fixture

@@ -23,7 +23,6 @@ def test_the_outputs_follow_the_schema_and_hold_no_prompt_code_or_file_name(cli,
         assert "\x1b" not in text
     assert logs.PRIVATE not in printed + data + page
     assert "<img" not in page
-    assert 'id="plotly"' not in page
 
 
 def test_headless_logs_alone_give_a_report_with_nothing_to_speed_up(cli, tmp_path):

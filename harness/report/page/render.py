@@ -7,7 +7,6 @@ from importlib.resources import files
 import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
-from plotly.offline import get_plotlyjs
 
 from harness.text import printable
 
@@ -21,14 +20,9 @@ def _templates() -> Environment:
     pages = Environment(
         loader=PackageLoader("harness.report.page"), autoescape=True, undefined=StrictUndefined, finalize=_finalize
     )
-    pages.globals |= {"data": data_element, "inline": _inline, "plotly": _plotly()}
+    pages.globals |= {"data": data_element, "inline": _inline}
     pages.filters["with_code"] = _with_code
     return pages
-
-
-def _plotly() -> Markup:
-    """Without the addresses from which it would fetch the parts of a map."""
-    return Markup(re.sub(r"https://cdn\.[\w./@-]+", "", get_plotlyjs()))
 
 
 def _with_code(text: str) -> Markup:

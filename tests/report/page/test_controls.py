@@ -102,7 +102,6 @@ def moved_to(page, user):
 
 
 @pytest.mark.slow
-@pytest.mark.charts
 def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     store("run", random_episodes(7, tasks=40), configs=TWINS, user={"hourly_rate_usd": 50, "fix_share": 0.5})
     cli("report", "run")
@@ -124,8 +123,8 @@ def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     assert_same(page.evaluate("view.summary"), summary)
     assert_shows(page, harness.rank(harness.load("run"), **moved, hourly_rate_usd=None))
     page.locator("#minutes").scroll_into_view_if_needed()
-    drawn = "() => document.querySelector('#minutes .chart').data?.[3].x[0] === view.summary.configs[0].minutes.fixing"
-    page.wait_for_function(drawn)
+    fixing = page.evaluate("view.summary.configs[0].minutes.fixing")
+    page.wait_for_selector(f"#minutes .tipped[aria-label$='Fixing: {fixing:.2f}']")
 
     page.click("text=Reset")
     assert cells(page, "#ranking") == before

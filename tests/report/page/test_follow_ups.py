@@ -30,14 +30,13 @@ def run():
     return folder
 
 
-@pytest.mark.charts
 def test_the_page_draws_the_attempts_and_an_episode_shows_each_with_its_message(cli, visit, run):
     cli("report", run)
     page = visit("run/report.html")
-    page.evaluate("drawCharts([document.querySelector('#follow-ups .chart')])")
     [config] = json.loads(Path("run/summary.json").read_text())["configs"]
-    assert page.evaluate("(({ x, y }) => [x, y])(document.querySelector('#follow-ups .chart').data[0])") == [
-        [one[key] for one in config["attempts"]] for key in ("minutes_so_far", "solved_rate")
+    assert [mark.get_attribute("aria-label") for mark in page.locator("#follow-ups .tipped").all()] == [
+        f"a; Attempt {number}: {one['solved_rate']:.0%} at {one['minutes_so_far']:.1f} min"
+        for number, one in enumerate(config["attempts"], 1)
     ]
     page.fill("#user-follow_up_minutes", "9")
     assert "at the run's own assumptions" in page.inner_text("#follow-ups")

@@ -27,7 +27,7 @@ def shown(page):
 
 def drawn(page):
     page.evaluate("drawCharts()")
-    return set(page.locator("section:has(.chart .main-svg):visible").evaluate_all("(all) => all.map((one) => one.id)"))
+    return set(page.locator("section:has(.chart .plot):visible").evaluate_all("(all) => all.map((one) => one.id)"))
 
 
 def unpacked(path):
@@ -69,7 +69,6 @@ def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
 
 
 @pytest.mark.slow
-@pytest.mark.charts
 def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cli, visit):
     cli("report", store("run", random_episodes(1, configs=12, tasks=12, trials=1)))
     page = visit("run/report.html", width=375, color_scheme="dark")
@@ -77,11 +76,10 @@ def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cl
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert page.get_attribute("html", "data-theme") == "dark"
 
-    page.evaluate(
-        "addEventListener('beforeprint', () => (printed = [document.documentElement.dataset.theme, undrawn.size]))"
-    )
+    state = "[document.documentElement.dataset.theme, document.querySelector('.plot').viewBox.baseVal.width]"
+    page.evaluate(f"addEventListener('beforeprint', () => (printed = {state}))")
     assert page.pdf().startswith(b"%PDF")
-    assert page.evaluate("printed") == ["light", 0]
+    assert page.evaluate("printed") == ["light", 660]
 
 
 def test_one_configuration_gets_no_picture_that_compares(cli, visit):
@@ -98,13 +96,12 @@ def test_a_run_with_nothing_but_errors_still_has_a_page(cli, visit):
 
 
 @pytest.mark.slow
-@pytest.mark.charts
 def test_the_crossing_is_marked_where_the_two_tie(cli, visit):
     # Three minutes less waiting, and one more failure in ten: they tie when a failure costs 30 minutes.
     cli("report", store("run", series("slow", "+" * 10, 240) + series("quick", "+" * 9 + "s", 60)))
     page = visit("run/report.html")
     assert drawn(page) == shown(page) == {"minutes", "mistake"}, "a section with no data is left out"
-    assert page.evaluate("document.querySelector('#mistake .chart').data.at(-1).x") == [pytest.approx(30)]
+    assert page.get_attribute("#mistake .tipped:has(.ring)", "aria-label").endswith("tie at 30 min")
     assert "quick is first; above 30 minutes, slow" in page.inner_text("#mistake")
 
 
@@ -160,7 +157,6 @@ def test_the_grid_is_filtered_and_compared_by_keyboard(cli, visit):
     expect(cell).to_be_focused()
 
 
-@pytest.mark.charts
 def test_markup_in_a_name_stays_text(cli, visit):
     names = {"c0": MARKUP, "c1": "__proto__", "c2": "<b>1</b>"}
     episodes = [
@@ -174,8 +170,8 @@ def test_markup_in_a_name_stays_text(cli, visit):
     page.click("#see-mistake")
     expect(page.locator("#episode-title")).to_contain_text(MARKUP)
     assert set(page.locator("#ranking td.name").all_text_contents()) == {*names.values(), "By hand"}
-    assert "<b>1</b>" in page.locator("#minutes .ytick").all_text_contents()
-    assert "<i>bugfix" in page.locator("#routing .ytick").all_text_contents()
+    assert "<b>1</b>" in page.locator("#minutes .row-name").all_text_contents()
+    assert "<i>bugfix" in page.locator("#routing .row-name").all_text_contents()
     assert not page.locator("img, main a").count()
 
 
@@ -212,7 +208,6 @@ def test_a_run_too_large_for_the_file_keeps_its_figures_and_says_what_is_left_ou
 
 
 @pytest.mark.slow
-@pytest.mark.charts
 def test_the_history_page_marks_the_night_of_a_change(cli, visit):
     rng, days = random.Random(0), [f"2026-01-0{day}T00:00:00Z" for day in range(1, 6)]
     for night, day in enumerate(days):
@@ -222,9 +217,7 @@ def test_the_history_page_marks_the_night_of_a_change(cli, visit):
     page = visit("runs/history.html")
     served = {"wait_seconds", "tokens_per_second", "tier_served", "availability"}
     assert drawn(page) == {"user_minutes", "solved_rate", "cost_usd", *served}
-    speed = "document.querySelector('#tokens_per_second .chart')"
-    assert page.evaluate(f"[{speed}.data.at(-1).x, {speed}.layout.shapes.map((line) => line.x0)]") == [
-        [days[3]],
-        [days[1]],
-    ]
+    assert page.locator("#tokens_per_second .plot .ring").count() == 1
+    assert "2026-01-04" in page.get_attribute("#tokens_per_second g:has(> .ring) + .tipped", "aria-label")
+    assert "2026-01-02" in page.get_attribute("#tokens_per_second .tipped:has(.upright)", "aria-label")
     assert MARKUP in page.inner_text("h1") and not page.locator("img, main a").count()

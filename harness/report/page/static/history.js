@@ -1,95 +1,84 @@
 // A trend for each figure, with the changes marked.
 
 const trends = readData("history");
-const AXES = {
-  user_minutes: {},
-  solved_rate: { tickformat: ".0%", autorangeoptions: { clipmin: -0.03, clipmax: 1.03 } },
-  wait_seconds: { ticksuffix: " s", rangemode: "tozero" },
-  tokens_per_second: { rangemode: "tozero" },
-  cost_usd: { tickprefix: "$", rangemode: "tozero" },
-  tier_served: { tickformat: ".0%", autorangeoptions: { include: 0.9, clipmax: 1.01 } },
-  availability: { tickformat: ".0%", autorangeoptions: { include: 0.9, clipmax: 1.01 } },
+const SHARE = {
+  times: 100,
+  write: percent,
+  axis: (values) => ({ values: [...values, 90, 100], suffix: "%", limits: [0, 100] }),
 };
-const dateOf = ({ night }) => trends.nights[night].started_at;
+const FIGURES = {
+  user_minutes: { write: (value) => `${fixed(value, 1)} min`, axis: (values) => ({ values }) },
+  solved_rate: SHARE,
+  wait_seconds: { write: (value) => `${figure(value)} s`, axis: (values) => spreadAxis("Seconds", values, 10) },
+  tokens_per_second: {
+    write: (value) => `${figure(value)} tokens/s`,
+    axis: (values) => ({ title: "Tokens/s (log scale)", values, type: "log" }),
+  },
+  cost_usd: { write: dollars, axis: (values) => ({ ...spreadAxis("Dollars", values, 30), prefix: "$" }) },
+  tier_served: SHARE,
+  availability: SHARE,
+};
 
-function trendLine(config, number, key) {
-  const { marker, line } = styleOf(number);
-  const size = config.points.length > 60 ? 4 : 7;
-  return {
-    name: plotText(shortened(config.name)) + (config.simulated ? " (simulated)" : ""),
-    x: config.points.map(dateOf),
-    y: config.points.map((point) => point[key]),
-    mode: "lines+markers",
-    line: { ...line, width: 1.2 },
-    marker: {
-      ...marker,
-      size: config.points.map((point) => (point.complete ? size : 9)),
-      symbol: config.points.map((point) => (point.complete ? marker.symbol : `${marker.symbol}-open`)),
-      line: { width: config.points.map((point) => (point.complete ? 0 : 1.5)) },
-      opacity: 1,
-    },
-  };
-}
+const shortened = withoutSharedStart(trends.configs.map(({ name }) => name));
+const timeOf = (night) => Date.parse(trends.nights[night].started_at);
+const dayOf = (night) => new Date(timeOf(night)).toISOString().slice(0, 10);
 
 /** On the picture of the figure that moved, and on the minutes, which every change bears on. */
-function endpointRings(key) {
-  const marks = trends.changes
-    .filter(({ kind, figure }) => kind === "endpoint" && (key === "user_minutes" || [key, null].includes(figure)))
-    .map((change) => ({
-      change,
-      point: trends.configs
-        .find(({ name }) => name === change.config)
-        .points.find(({ night }) => night === change.night),
-    }));
-  return {
-    name: "Endpoint changed",
-    mode: "markers",
-    x: marks.map(({ change }) => dateOf(change)),
-    y: marks.map(({ point }) => point[key]),
-    hovertext: marks.map(({ change }) => plotText(`${change.config}: ${change.text}`)),
-    hoverinfo: "text+x",
-    marker: { symbol: "circle-open", size: 17, color: colour("text"), line: { width: 2.5 } },
-  };
-}
+const endpointChanges = (config, night, key) =>
+  trends.changes.filter(
+    (change) =>
+      change.kind === "endpoint" &&
+      change.config === config.name &&
+      change.night === night &&
+      (key === "user_minutes" || [key, null].includes(change.figure)),
+  );
 
-function ownChanges() {
-  const own = trends.changes.filter(({ kind }) => kind !== "endpoint");
-  const nights = [...new Set(own.map(({ night }) => night))];
-  const marks = nights.map((night) => own.filter((change) => change.night === night));
-  return {
-    shapes: marks.map(([change]) => ({
-      type: "line",
-      x0: dateOf(change),
-      x1: dateOf(change),
-      yref: "paper",
-      y0: 0,
-      y1: 1,
-      line: { color: colour("soft"), width: 1, dash: "dot" },
-    })),
-    annotations: marks.map((changes) => ({
-      x: dateOf(changes[0]),
-      y: 1,
-      yref: "paper",
-      yanchor: "top",
-      showarrow: false,
-      bgcolor: colour("card"),
-      text: [...new Set(changes.map(({ kind }) => kind[0].toUpperCase()))].join(""),
-      hovertext: changes.map(({ text }) => plotText(text)).join("<br>"),
-    })),
-  };
-}
-
-keepDrawn(() => {
-  for (const [key, format] of Object.entries(AXES)) {
-    byId(key).hidden = !trends.configs.some(({ points }) => points.some((point) => point[key] !== null));
-    chart(
-      byId(key).querySelector(".chart"),
-      260 + 22 * Math.ceil(trends.configs.length / (isNarrow() ? 1 : 3)),
-      `${key} by night`,
-      () => ({
-        traces: [...trends.configs.map((config, number) => trendLine(config, number, key)), endpointRings(key)],
-        layout: { showlegend: true, xaxis: axis("", { type: "date" }), yaxis: axis("", format), ...ownChanges() },
-      }),
-    );
+function addTrend(plot, config, style, key) {
+  const { times = 1, write } = FIGURES[key];
+  const places = config.points.map((point) => plot.place(timeOf(point.night), point[key] && times * point[key]));
+  const size = plot.width / trends.nights.length < 10 ? 2 : 3.5;
+  plot.add(line(places, { ...style, width: 1.4 }));
+  for (const [at, point] of config.points.entries()) {
+    if (!places[at]) continue;
+    const changes = endpointChanges(config, point.night, key);
+    if (changes.length) plot.add(svg("g", { "data-series": style.series }, ring(...places[at])));
+    plot.addPoint(places[at], { ...style, size: point.complete ? size : 4, hollow: !point.complete }, [
+      labelOf(config),
+      `${dayOf(point.night)}: ${write(point[key])}${point.complete ? "" : " (partial)"}`,
+      ...changes.map(({ text }) => capitalised(text)),
+    ]);
   }
-});
+}
+
+function addOwnChanges(plot) {
+  const own = trends.changes.filter(({ kind }) => kind !== "endpoint");
+  for (const night of new Set(own.map((change) => change.night))) {
+    const changes = own.filter((change) => change.night === night);
+    const [x, y] = [plot.x.at(timeOf(night)), plot.y.to];
+    const lines = changes.map(({ config, text }) => (config ? `${config}: ${text}` : text));
+    plot.addTip(rule("upright", x, y, x, plot.y.from), { x, y, lines: [`Your change on ${dayOf(night)}`, ...lines] });
+    plot.addLabel([x, y + 9], [...new Set(changes.map(({ kind }) => kind[0].toUpperCase()))].join(""));
+  }
+}
+
+function trendChart(key) {
+  const { times = 1, axis } = FIGURES[key];
+  const values = trends.configs
+    .flatMap(({ points }) => points.map((point) => point[key]))
+    .filter((value) => value !== null);
+  byId(key).hidden = !values.length;
+  chart(byId(key).querySelector(".chart"), `${byId(key).querySelector("h2").firstChild.data}, by night`, (width) => {
+    const nights = { type: "time", values: [...trends.nights.keys()].map(timeOf) };
+    const plot = new PointPlot(width, 230, nights, axis(values.map((value) => times * value)));
+    for (const [number, config] of trends.configs.entries()) addTrend(plot, config, styleOf(number), key);
+    addOwnChanges(plot);
+    plot.legend = trends.configs.map((config, number) => [
+      labelOf({ ...config, name: shortened(config.name) }),
+      "both",
+      styleOf(number),
+    ]);
+    return plot;
+  });
+}
+
+keepDrawn(() => Object.keys(FIGURES).forEach(trendChart));
