@@ -76,6 +76,7 @@ for command in (demo, init, check, run, report, gate, history, import_, whatif, 
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # or a fifth of the time of the imports goes on collections that free nothing
     atexit.register(gc.freeze)  # or Python spends half a second on the SDKs' objects as it leaves
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # how CI systems cancel a job

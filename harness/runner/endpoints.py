@@ -40,12 +40,14 @@ async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> 
 @contextmanager
 def _few_pauses() -> Iterator[None]:
     """A full collection of the SDKs' objects takes 100 ms or more, and a busy thread holds the interpreter for 5."""
-    interval = sys.getswitchinterval()
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(0.0005)
     gc.freeze()
+    gc.set_threshold(700)  # many short collections
     try:
         yield
     finally:
+        gc.set_threshold(*thresholds)
         gc.unfreeze()
         sys.setswitchinterval(interval)
 

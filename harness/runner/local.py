@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.agent import Finished, Job, Meter, find_agents, run_episode, with_absolute_paths
 from harness.config import Config
+from harness.endpoints import import_sdk
 from harness.environments import build_task, cache_in_use
 from harness.errors import UsageError
 from harness.mock import seed_headers
@@ -46,12 +47,14 @@ class LocalExecutor:
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
         unready = [task for task in tasks if task.needs_building or task.name not in self.expected]
-        for task, task_check in check_tasks(unready, self._sandbox):
-            if task_check.problem:
-                raise UsageError(*with_quoted_output(str(task.folder), task_check.problem))
-            self._tasks[task.name] = task
-            self.expected.setdefault(task.name, task_check.expected)
-            progress.advance()
+        with ThreadPoolExecutor(1) as meanwhile:  # the checks run in other processes, which leaves this one idle
+            meanwhile.map(import_sdk, self._config.endpoints.values())
+            for task, task_check in check_tasks(unready, self._sandbox):
+                if task_check.problem:
+                    raise UsageError(*with_quoted_output(str(task.folder), task_check.problem))
+                self._tasks[task.name] = task
+                self.expected.setdefault(task.name, task_check.expected)
+                progress.advance()
         return self._sandbox.name
 
     @asynccontextmanager

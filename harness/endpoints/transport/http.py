@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import aiohttp
@@ -23,12 +24,17 @@ PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-
 _received: ContextVar[StampedStream] = ContextVar("received")
 
 
+def import_sdk(config: EndpointConfig) -> ModuleType:
+    """Each takes a second or more, so only those that a run needs are imported."""
+    return import_module("anthropic" if config.api == "anthropic" else "openai")
+
+
 class HttpTransport:
     """One configuration's client and its pool of connections."""
 
     def __init__(self, config: EndpointConfig, secrets: Mapping[str, str]) -> None:
         self._config = config
-        self._sdk = import_module("anthropic" if config.api == "anthropic" else "openai")  # each is slow to import
+        self._sdk = import_sdk(config)
         headers = {**config.headers, **{name: secrets[variable] for name, variable in config.headers_env.items()}}
         self.proxy = proxy_for(config)
         with _without_sdk_variables(keep=config.is_vendor):
