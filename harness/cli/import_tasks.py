@@ -81,7 +81,7 @@ def _print_progress(attempts: Iterable["RecordAttempt"], total: int, out: Path) 
             f"Dropped {dropped:,} of {count(listed, 'test')}, in {count(len(weakened), 'task')}: "
             "the gold patch does not pass them here."
         )
-    if (out / SKIPPED_FILE).exists():
+    if reasons.keys() - {"is already there"} and (out / SKIPPED_FILE).exists():
         click.echo(one_line(f"What each failed build or test run printed is in {out / SKIPPED_FILE}."))
     sys.exit(Exit.DONE if written or reasons["is already there"] else Exit.FAILED)
 

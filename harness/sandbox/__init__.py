@@ -1,7 +1,7 @@
 """Running code that a model wrote."""
 
 from harness.sandbox.background import BackgroundCommand
-from harness.sandbox.base import Completed, Sandbox, cores
+from harness.sandbox.base import KILLED, Completed, Sandbox, cores
 from harness.sandbox.bridge import Bridge
 from harness.sandbox.layers import Layers, OutsideError
 from harness.sandbox.parallel import on_every_core
@@ -10,6 +10,7 @@ from harness.sandbox.visibility import interpreter_links
 from harness.sandbox.workspace import Runtime, Workspace
 
 __all__ = [
+    "KILLED",
     "BackgroundCommand",
     "Bridge",
     "Completed",

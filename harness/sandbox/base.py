@@ -27,6 +27,8 @@ SUSPENDED_SECONDS = 2
 NICENESS = 10  # leaves the CPU to the process that times the streams
 MAX_FILE_BYTES = 256 * 2**20
 MAX_DOWNLOAD_BYTES = 16 * 2**30
+KILLED = (-9, -15, 137, 143)
+"""The exit codes of SIGKILL and SIGTERM, as Python and as a shell report them."""
 # Takes the workspace off the import path, so that it cannot replace what a script imports. -P needs Python 3.11.
 # The script gets those folders, such as an editable install's, as WITHHELD.
 _WITHOUT_WORKSPACE = (

@@ -112,11 +112,10 @@ class Layers:
         if self.find(name):  # the lower one shows through
             os.mknod(target, stat.S_IFCHR)
 
-    def _make_parents(self, name: str) -> Path:
-        """Returns where `name` goes in the upper folder."""
+    def make_folder(self, name: str) -> Path:
+        """With its parents. Returns where it is in the upper folder."""
         folder, stack = self.upper, self.stack("")
-        *parents, leaf = PurePosixPath(name).parts
-        for part in parents:
+        for part in PurePosixPath(name).parts:
             folder, below = folder / part, self._child(stack, part)
             if below and not stat.S_ISDIR(_mode(below[0])):
                 raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), name)
@@ -126,7 +125,12 @@ class Layers:
                 os.setxattr(folder, _OPAQUE, b"y")
             folder.mkdir(exist_ok=True)
             stack = self._child(stack, part)
-        return folder / leaf
+        return folder
+
+    def _make_parents(self, name: str) -> Path:
+        """Returns where `name` goes in the upper folder."""
+        *parents, leaf = PurePosixPath(name).parts
+        return self.make_folder("/".join(parents)) / leaf
 
     def _children(self, stack: list[Path], skipped: Set[str] = frozenset()) -> Iterator[tuple[str, list[Path]]]:
         parts: set[str] = set()

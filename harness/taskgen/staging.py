@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 
 from harness.errors import UsageError
 
@@ -72,7 +72,24 @@ def to_toml(labels: Mapping[str, object], verify: Mapping[str, object] | None = 
     settings = {key: value for key, value in labels.items() if value}
     if verify:
         settings["verify"] = {key: value for key, value in verify.items() if value}
-    return tomli_w.dumps(settings)
+    return dump_toml(settings)
+
+
+def dump_toml(settings: Mapping[str, object]) -> str:
+    return tomlkit.dumps({key: _laid_out(value) for key, value in settings.items()})
+
+
+def _laid_out(value: object) -> object:
+    """For a person to edit: a script keeps its lines, and a long list has a line for each item."""
+    if isinstance(value, Mapping):
+        return {key: _laid_out(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        items = tomlkit.array()
+        items.extend(map(_laid_out, value))
+        return items.multiline(len(items.as_string()) > 80)
+    if isinstance(value, str):
+        return tomlkit.string(value, multiline="\n" in value and "\r" not in value and value[0] != "\n")
+    return value
 
 
 def slug(text: str, limit: int = 48) -> str:

@@ -8,15 +8,13 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from harness.environments import BuildError, cache_in_use, cache_key, cache_root
 from harness.errors import DISK_FULL, MachineError, UsageError
 from harness.sandbox import Sandbox, on_every_core, open_sandbox
 from harness.suite import load_task
 from harness.taskgen.clones import find_clone
 from harness.taskgen.mining.builds import Builds
-from harness.taskgen.staging import Attempt, drafts_folder, write_files
+from harness.taskgen.staging import Attempt, drafts_folder, dump_toml, write_files
 from harness.taskgen.swe_records import Record
 from harness.taskgen.swe_setup import NoSetup, task_tables
 from harness.verify import check_tasks, try_fix
@@ -108,7 +106,7 @@ class _Importer:
 
     def _verify(self, record: Record, settings: dict[str, Any]) -> RecordAttempt:
         name, folder = record.instance_id, self.staging / record.instance_id
-        write_files(folder, _task_files(record) | {"task.toml": _toml(settings)})
+        write_files(folder, _task_files(record) | {"task.toml": dump_toml(settings)})
         try:
             task = load_task(folder)
         except UsageError as error:
@@ -130,7 +128,7 @@ class _Importer:
         listed = {*record.fail_to_pass, *record.pass_to_pass}
         expected = listed & gold.passed
         settings["verify"]["timeout_seconds"] = max(LEAST_TIMEOUT_SECONDS, ceil(TIMEOUT_FACTOR * gold.seconds))
-        write_files(folder, {"task.toml": _toml(settings), "expected.json": json.dumps(sorted(expected), indent=0)})
+        write_files(folder, {"task.toml": dump_toml(settings), "expected.json": json.dumps(sorted(expected), indent=0)})
         [(_, check)] = check_tasks([load_task(folder)], self.sandbox)
         if check.problem:
             problem, _, output = check.problem.partition("\n")
@@ -156,10 +154,6 @@ def _task_files(record: Record) -> dict[str, str]:
     patches = {"solution.patch": record.patch, "tests.patch": record.test_patch}
     files = {name: patch.removesuffix("\n") + "\n" for name, patch in patches.items()}
     return files | {"instruction.md": f"{_REQUEST}\n\n{statement}\n" if statement else ""}
-
-
-def _toml(settings: dict[str, Any]) -> str:
-    return tomli_w.dumps(settings, multiline_strings=True)
 
 
 def _remember_skip(out: Path, attempt: RecordAttempt) -> None:

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness.sandbox import Completed, Layers, OutsideError, Sandbox, Workspace
+from harness.sandbox import KILLED, Completed, Layers, OutsideError, Sandbox, Workspace
 from harness.suite import Task, content, is_test_module
 from harness.text import clip
 from harness.verify.findings import discount, install_watcher, read_findings, watched
@@ -21,8 +21,6 @@ from harness.verify.logs import Canaries, messages_in_log, parse_log
 
 MAX_REPORT_BYTES = 20_000_000
 _SETTINGS_FILE = ".breakeven-settings"
-# SIGKILL and SIGTERM, as Python and as a shell report them.
-_KILLED = (-9, -15, 137, 143)
 _SHORTAGES = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.ENFILE)]
 
 
@@ -75,7 +73,7 @@ def run_hidden_tests(task: Task, workspace: Workspace, sandbox: Sandbox, *, prob
         not (results or done.timed_out)
         or done.disk_was_full
         or done.was_suspended
-        or done.exit_code in _KILLED
+        or done.exit_code in KILLED
         or any(message in output for message in _SHORTAGES)
     )
     findings = read_findings(workspace, sandbox, results) | forgery if any(results.values()) else frozenset()

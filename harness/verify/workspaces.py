@@ -36,8 +36,7 @@ def copy_of(task: Task, workspace: Workspace, sandbox: Sandbox) -> Workspace:
         apply_fix(changed_files(task, workspace), copy)
         for name, entry in walk(workspace.root):
             if entry.name not in LITTER and entry.is_dir(follow_symlinks=False) and not copy.files.find(name):
-                copy.files.write(f"{name}/empty", b"")  # which makes the folder
-                copy.files.remove(f"{name}/empty")
+                copy.files.make_folder(name)
         on_failure.pop_all()
     return copy
 

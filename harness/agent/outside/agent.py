@@ -3,7 +3,6 @@
 import asyncio
 import re
 import secrets
-import signal
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -21,14 +20,13 @@ from harness.endpoints import Endpoint, Stop
 from harness.errors import MachineError
 from harness.proxy import Proxy, Relay
 from harness.records import EndReason, Request
-from harness.sandbox import BackgroundCommand, Bridge, Layers, Sandbox, Workspace
+from harness.sandbox import KILLED, BackgroundCommand, Bridge, Layers, Sandbox, Workspace
 from harness.text import excerpt
 
 START_SECONDS = 300
 """For its first request."""
 MAX_SIDE_CALLS_A_TURN = 2
 _LOOK_SECONDS = 0.1
-_KILLED = (-signal.SIGKILL, -signal.SIGTERM, 128 + signal.SIGKILL, 128 + signal.SIGTERM)
 
 
 class LimitReached(Exception):
@@ -106,6 +104,7 @@ class _Watch:
     def __init__(self, agent: OutsideAgent) -> None:
         self._agent, self._config, self._limits = agent, agent.endpoint.config, agent.limits
         self.log = Log(self._config.preset, agent.limits.max_tool_output_chars)
+        self._wait = clock.RunningWait()
         self._cause: Exception | None = None
         self._refusal = ""
         self._contention_at_start = 0.0
@@ -135,7 +134,7 @@ class _Watch:
         if not self.log.relays and started_at and now - started_at > START_SECONDS:
             self.stop(MachineError(f"the agent made no request in {START_SECONDS} seconds. {self._last_words}"))
         # A request under way has the same deadline, and is given a moment to be recorded as cut.
-        elif self.seconds_left <= (0 if all(relay.ended_at for relay in self.log.relays) else -1):
+        elif self.seconds_left <= (0 if all(relay.ended_at for relay in self.log.under_way) else -1):
             self.stop(LimitReached(EndReason.TIME_LIMIT))
         elif (failures := self._failures_in_a_row) and failures[-1] is self.log.steps[-1]:
             paused = sum(clock.failed_span(one, self.log.relays, now)[1] - (one.ended_at or now) for one in failures)
@@ -145,13 +144,16 @@ class _Watch:
     @property
     def _failures_in_a_row(self) -> list[Relay]:
         failures: list[Relay] = []
-        for relay in self.log.steps:
-            failures = [] if relay.reply else [*failures, relay] if relay.failure else failures
-        return failures
+        for relay in filter(self.log.is_step, reversed(self.log.relays)):
+            if relay.reply:
+                break
+            if relay.failure:
+                failures.append(relay)
+        return failures[::-1]
 
     @property
     def seconds_left(self) -> float:
-        return self._limits.max_episode_seconds - clock.divide(self.log.relays, time.perf_counter()).wait
+        return self._limits.max_episode_seconds - self._wait.seconds(time.perf_counter())
 
     @property
     def contention_seconds(self) -> float | None:
@@ -167,13 +169,13 @@ class _Watch:
             self._contention_at_start = self._command.contention.seconds
         self._command.release_core()
         self.log.add(relay)
+        self._wait.add(relay)
 
     async def permit(self, relay: Relay) -> None:
         if self._cause:
             raise self._cause
-        turns = [one for one in self.log.steps if not one.failure]
-        side_calls = sum(map(self.log.is_side_call, self.log.relays))
-        if len(turns) >= self._limits.max_turns or side_calls > MAX_SIDE_CALLS_A_TURN * self._limits.max_turns:
+        max_turns = self._limits.max_turns
+        if self.log.turns >= max_turns or self.log.side_calls > MAX_SIDE_CALLS_A_TURN * max_turns:
             raise LimitReached(EndReason.TURN_LIMIT)
         if self._agent.max_faults and self.log.faults >= self._agent.max_faults:
             raise LimitReached(EndReason.FAULT_LIMIT)
@@ -211,7 +213,7 @@ class _Watch:
             raise steps[-1].error
         if not steps or not steps[-1].reply:
             raise MachineError(f"the agent ended before the model had a turn. {self._last_words}")
-        if command.exit_code in _KILLED or (command.exit_code is None and not command.flooded):
+        if command.exit_code in KILLED or (command.exit_code is None and not command.flooded):
             raise MachineError("the agent was killed from outside, perhaps for want of memory")
         last, preset = steps[-1].reply, self._config.preset
         if last.stop in FINAL_STOPS:

@@ -30,15 +30,42 @@ def divide(relays: Sequence[Relay], now: float) -> Times:
     return Times(_length(working, now), max(idle, 0))
 
 
+class RunningWait:
+    """The wait that `divide` gives, without going over every earlier request each time."""
+
+    def __init__(self) -> None:
+        self._earlier_seconds = 0.0
+        self._recent: list[Relay] = []
+
+    def add(self, relay: Relay) -> None:
+        if self._recent and all(map(self._is_behind, self._recent[:-1])):
+            self._earlier_seconds = self.seconds(self._recent[-1].arrived_at)
+            del self._recent[:-1]
+        self._recent.append(relay)
+
+    def seconds(self, now: float) -> float:
+        return self._earlier_seconds + divide(self._recent, now).wait
+
+    def _is_behind(self, relay: Relay) -> bool:
+        """It was over, with any pause after it, when the latest request arrived."""
+        if not relay.ended_at or _end(relay, relay.ended_at) > self._recent[-1].arrived_at:
+            return False
+        return not relay.failure or _retry_of(relay, self._recent) is not None
+
+
 def failed_span(failed: Relay, relays: Sequence[Relay], now: float) -> Span:
     """The request and the agent's pause after it, which lasts until its conversation goes on."""
     assert failed.sent_at is not None and failed.ended_at is not None
-    conversation = failed.request.conversation
-    later = [one for one in relays if one.arrived_at > failed.sent_at]
-    retry = next((one for one in later if one.request.conversation == conversation), None)
-    if retry is None and later:  # the agent went on without it
-        return failed.sent_at, failed.ended_at
-    return failed.sent_at, retry.arrived_at if retry else now
+    if retry := _retry_of(failed, relays):
+        return failed.sent_at, retry.arrived_at
+    went_on_without_it = relays[-1].arrived_at > failed.sent_at
+    return failed.sent_at, failed.ended_at if went_on_without_it else now
+
+
+def _retry_of(failed: Relay, relays: Sequence[Relay]) -> Relay | None:
+    assert failed.sent_at is not None
+    later = (one for one in relays if one.arrived_at > failed.sent_at)
+    return next((one for one in later if one.request.conversation == failed.request.conversation), None)
 
 
 def pause_after(relay: Relay, relays: Sequence[Relay], now: float) -> float:

@@ -13,10 +13,12 @@ class Log:
     def __init__(self, preset: Preset | None, result_chars: int) -> None:
         self.relays: list[Relay] = []
         """In the order of their arrival."""
+        self.under_way: set[Relay] = set()
+        self.side_calls = self._ended_turns = 0
         self._preset, self._result_chars = preset, result_chars
         self._messages: dict[Relay, list[Message]] = {}
         self._unanswered: dict[str, tuple[ToolCall, Exchange]] = {}
-        self._opened: set[int] = set()
+        self._system_prompts: dict[int, str] = {}
         self._heard: dict[tuple[int, int], str] = {}
         self._uses_tools = preset is not None
 
@@ -24,18 +26,31 @@ class Log:
         """A title, a summary and the like. An agent that never offers a tool makes none."""
         return relay.request.is_for_title or (self._uses_tools and not relay.request.tools)
 
+    def is_step(self, relay: Relay) -> bool:
+        """It was sent, for the work itself."""
+        return relay.sent_at is not None and not self.is_side_call(relay)
+
+    def _is_turn(self, relay: Relay) -> bool:
+        return self.is_step(relay) and not relay.failure
+
     @property
     def steps(self) -> list[Relay]:
-        """The requests that were sent for the work itself."""
-        return [relay for relay in self.relays if relay.sent_at is not None and not self.is_side_call(relay)]
+        return list(filter(self.is_step, self.relays))
+
+    @property
+    def turns(self) -> int:
+        return self._ended_turns + sum(map(self._is_turn, self.under_way))
 
     @property
     def faults(self) -> int:
         return sum(bool(call.fault) for relay in self.steps if relay.reply for call in relay.reply.turn.calls)
 
     def add(self, relay: Relay) -> None:
+        if relay.request.tools and not self._uses_tools:  # so all before it were side calls
+            self._uses_tools, self.side_calls, self._ended_turns = True, len(self.relays), 0
         self.relays.append(relay)
-        self._uses_tools |= bool(relay.request.tools)
+        self.under_way.add(relay)
+        self.side_calls += self.is_side_call(relay)
         self._answer(relay)
 
     def _answer(self, relay: Relay) -> None:
@@ -49,12 +64,12 @@ class Log:
     def record(self, relay: Relay) -> None:
         """Once it has ended. The request's history is let go, as each one holds all those before it."""
         request, reply = relay.request, relay.reply
+        self.under_way.remove(relay)
+        self._ended_turns += self._is_turn(relay)
         if reply:
             reply.turn.calls = judge_turn(reply, request.tools, self._preset)
             messages = [Message(role="user", text=clip(text, MAX_KEPT_CHARS)) for text in self._unheard(request)]
-            if request.conversation not in self._opened and request.system:
-                messages.insert(0, Message(role="system", text=clip(request.system, MAX_KEPT_CHARS)))
-            self._opened.add(request.conversation)
+            self._system_prompts.setdefault(request.conversation, clip(request.system, MAX_KEPT_CHARS))
             self._messages[relay] = [*messages, self._message_of(relay)]
         request.forget_history()
         # An agent may send its next request before this one has been parsed.
@@ -97,15 +112,16 @@ class Log:
                 trajectory.side_calls.append(relay.reply.turn)
             elif relay.reply:
                 key, messages = relay.request.conversation, self._messages[relay]
-                if key in conversations:
-                    messages = [message for message in messages if message.role != "system"]
-                else:
+                if key not in conversations:
                     conversations[key] = trajectory.new_conversation()
+                    if prompt := self._system_prompts[key]:
+                        messages = [Message(role="system", text=prompt), *messages]
                 for message in messages:
                     message.conversation = conversations[key]
                 trajectory.messages += messages
+                pause = clock.pause_after(relay, self.relays, ended_at)
                 for call in relay.reply.turn.calls:
-                    call.seconds = clock.pause_after(relay, self.relays, ended_at) / len(relay.reply.turn.calls)
+                    call.seconds = pause / len(relay.reply.turn.calls)
                 trajectory.turns.append(relay.reply.turn)
                 trajectory.add_tools(relay.request.tools)
                 trajectory.simulated |= relay.reply.simulated

@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from harness.sandbox import Layers
 from harness.taskgen.commit_heuristics import is_test
 from harness.taskgen.mining.changes import Change
-from harness.taskgen.staging import write_files
+from harness.taskgen.staging import dump_toml, write_files
 
 
 def write_patches(change: Change, folder: Path) -> dict[str, Any]:
@@ -50,7 +48,7 @@ def write_copies(change: Change, folder: Path, include: Iterable[str]) -> dict[s
 
 def write_settings(folder: Path, settings: dict[str, Any], notes: Iterable[str] = ()) -> None:
     comments = "".join(f"# {note}\n" for note in notes)
-    write_files(folder, {"task.toml": comments + tomli_w.dumps(_without_empty(settings))})
+    write_files(folder, {"task.toml": comments + dump_toml(_without_empty(settings))})
 
 
 def _without_empty(table: dict[str, Any]) -> dict[str, Any]:
