@@ -34,11 +34,12 @@ def what_if(source: Path | None, example: Path, values: Mapping[str, str], out: 
     changes = _parse_changes(values)
     if source and source.is_dir():
         ranking = _project(open_run(source), changes)
-    elif not source and _is_whole_scenario(changes):
-        ranking = _rank_numbers(User(), {}, changes)
     else:
         scenario = read_toml(source or example, Scenario)
-        ranking = _rank_numbers(scenario.user, scenario.configs, changes)
+        if not source and _replaces(changes, scenario):
+            ranking = _rank_numbers(User(), {}, changes)
+        else:
+            ranking = _rank_numbers(scenario.user, scenario.configs, changes)
     if out:
         write_reports(ranking, out)
     return ranking.summary
@@ -61,11 +62,12 @@ def _parse_changes(values: Mapping[str, str]) -> _Changes:
     return changes
 
 
-def _is_whole_scenario(changes: _Changes) -> bool:
-    """Named configurations that have every required key replace the example. Anything less changes it."""
+def _replaces(changes: _Changes, example: Scenario) -> bool:
+    """Named configurations that have every required key replace the example, unless they are just a part of it."""
+    if set(changes.by_config) < set(example.configs):
+        return False
     required = {"tokens_per_second", "failure_rate"}
-    tables = changes.by_config.values()
-    return bool(tables) and all(required <= {*table, *changes.for_all} for table in tables)
+    return all(required <= {*table, *changes.for_all} for table in changes.by_config.values())
 
 
 def _rank_numbers(user: User, configs: Mapping[str, AssumedConfig], changes: _Changes) -> Ranking:

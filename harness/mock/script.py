@@ -137,7 +137,8 @@ class Model:
         if self._task.environment:  # a real project's whole suite may take many minutes
             command = "git status --short && git diff"
         elif (self._task.workspace.folder / "tests").is_dir() and not self._task.settings.verify.command:
-            command = "python -m pytest -q"
+            is_hard = self._task.settings.difficulty == "hard"  # starting pytest costs more CPU than all the turns do
+            command = "python -m pytest -q" if is_hard else "python -m compileall -q ."
         else:
             command = "ls"
         return _step("Now a check that nothing else broke.", ("run_command", {"command": command}))

@@ -43,6 +43,19 @@ def test_numbers_of_ones_own_as_flags_or_in_a_file(whatif, cli, tmp_path):
     assert whatif(source=["mine.toml"])[0]["winner"] == "standard"
 
 
+@pytest.mark.parametrize("rate", ["fast.failure_rate=0.35", "failure_rate=0.35"])
+def test_both_numbers_of_one_configuration_change_it_and_keep_the_other(whatif, rate):
+    configs = {one["name"]: one for one in whatif("fast.tokens_per_second=500", rate)[0]["configs"]}
+    assert {name: one["tokens_per_second"] for name, one in configs.items()} == {"standard": 65, "fast": 500}
+    assert (configs["fast"]["solved_rate"], configs["fast"]["cost_usd"]) == pytest.approx((0.65, 1.2))
+
+
+@pytest.mark.parametrize("names", [["fast", "slow"], ["fast", "standard"], ["mine"]])
+def test_a_whole_scenario_takes_nothing_from_the_example(whatif, names):
+    summary, _ = whatif(*(f"{name}.tokens_per_second=100" for name in names), "failure_rate=0.1")
+    assert {one["name"]: one["cost_usd"] for one in summary["configs"]} == dict.fromkeys(names)
+
+
 @pytest.mark.parametrize(
     ("setting", "message"),
     [("fast.failure_rate=2", "less than or equal to 1"), ("fix_shar=1", "`fix_share`"), ("new.turns=3", "is missing")],
