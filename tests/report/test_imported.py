@@ -33,3 +33,10 @@ def test_results_with_no_task_in_common_each_get_their_own_figures(cli):
     summary, output = imported(cli, f"config,task,passed,wait_seconds,cost_usd\n{rows}")
     assert results.unranked(summary).rows == [["a", "2", "50%", "1.50", "$3.00"], ["b", "1", "100%", "0.50", "$1.00"]]
     assert "$3.00" in output and "$3.00" in Path("run/summary.md").read_text()
+
+
+def test_a_pair_with_no_times_has_an_unknown_difference_in_waiting(cli):
+    Path("results.csv").write_text("config,task,passed\na,1,1\nb,1,0\n")
+    cli("import", "results.csv", "--out", "run", "--no-wait")
+    table = results.comparisons(harness.rank(harness.load("run")))
+    assert table.rows[0][table.header.index("Waiting")] == "unknown"

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.ranking import errors_as_failures
 from harness.analysis.ranking.pairs import Group, Names, Pairs, Trouble
+from harness.analysis.ranking.recommendation import MARGIN_SHARE
 from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean, quantiles
 from harness.analysis.user_time import (
     HAND_TERMS,
@@ -82,6 +83,9 @@ class Model:
     troubles: dict[str, list[Trouble]]
     critical: dict[str, list[float]]
     """For each number of tasks above 1, the two-sided critical values of t at ALPHA, ALPHA / 2, ALPHA / 3 and so on."""
+    critical_for_regret: dict[str, list[float]]
+    """Likewise the one-sided values of recommendation.Choice: for a pair, and for one that same_model_as declares."""
+    margin_share: float
     task_sets: list[TaskSet]
     """The first is the ranking's."""
     configs: list[Sample]
@@ -100,7 +104,7 @@ def column_weights() -> list[tuple[Part, str]]:
     return weights
 
 
-def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None) -> Model:
+def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None, dropped: int) -> Model:
     harsh = errors_as_failures(pairs, episodes) if episodes else None
     sampler, every_row = _Sampler(), np.arange(len(minutes.outcomes.tasks))
     declared = [tuple(group) for group in (*minutes.groups, *minutes.refuted)]
@@ -110,6 +114,7 @@ def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None) 
     # Holm's first step divides alpha by the number of pairs, and a declared pair halves it again.
     divisors = np.arange(1, max(len(pairs.names), 1) * (2 if sampler.groups else 1) + 1)
     counts = sorted({task_set.tasks for task_set in sampler.task_sets} - {1})
+    regret_alpha = ALPHA / max(len(configs) + dropped - 1, 1) / np.array([1, 2])
     return Model(
         min_tasks=MIN_TASKS,
         most_follow_ups=minutes.outcomes.most_follow_ups,
@@ -117,6 +122,8 @@ def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None) 
         groups=sampler.groups,
         troubles={name: sorted(troubles) for name, troubles in pairs.troubles.items()},
         critical={str(tasks): quantiles(1 - ALPHA / divisors / 2, tasks) for tasks in counts},
+        critical_for_regret={str(tasks): quantiles(1 - regret_alpha, tasks) for tasks in counts},
+        margin_share=MARGIN_SHARE,
         task_sets=sampler.task_sets,
         configs=configs,
         measured=measured,

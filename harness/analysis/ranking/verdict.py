@@ -54,7 +54,7 @@ def verdict_sentence(summary: Summary) -> str:
         second = next(iter(rivals or [config.name for config in ranked if config.name != first]))
         sentence = _contest(summary, first, second)
         if min(config.user_minutes or 0 for config in ranked) >= summary.by_hand_minutes:
-            sentence += f", and by hand is quicker than any, at {summary.by_hand_minutes:.1f} minutes"
+            sentence += f". Working by hand is quicker than any, at {summary.by_hand_minutes:.1f} minutes"
     return labelled_sentence(summary, f"{sentence}{_unranked(summary)}.")
 
 

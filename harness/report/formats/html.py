@@ -19,7 +19,7 @@ MAX_BYTES = 9_800_000
 def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str:
     summary, episodes = ranking.summary, ranking.episodes
     listed = listed_episodes(episodes.as_recorded) if episodes and runs and len(episodes.rows) else None
-    inputs = page_inputs(ranking)
+    inputs = page_inputs(ranking, transcripts)
     render = partial(
         render_page,
         "report.html",
@@ -29,6 +29,7 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
         about_assumptions=ranking.about_assumptions,
         has_costs=bool(ranking.minutes and ranking.minutes.has_costs),
         live_tables=shown([results.ranking(summary), results.comparisons(summary)]) if summary.tasks else [],
+        unranked=results.unranked(summary).without_unknown_columns(),
         advice_tables=shown([decision.break_evens(summary), decision.sensitivity(summary), decision.monthly(summary)]),
         routing=decision.routing(summary).without_unknown_columns(),
         mistakes=follow_ups.mistakes(summary).without_unknown_columns(),

@@ -5,6 +5,7 @@ import orjson
 from harness.analysis import Ranking
 from harness.analysis.ranking.breakeven import profile
 from harness.analysis.ranking.moments import Model, column_weights, model_of
+from harness.analysis.statistics import MIN_TASKS
 from harness.analysis.user_time import BENDS, FAILURE_MINUTES, FAILURE_SHARE, HAND_TERMS, TaskMinutes
 from harness.config.user import PRESETS, User
 
@@ -35,7 +36,7 @@ _UNUSED = {
 }
 
 
-def page_inputs(ranking: Ranking) -> dict[str, object]:
+def page_inputs(ranking: Ranking, transcripts: bool) -> dict[str, object]:
     summary, minutes, episodes = ranking.summary, ranking.minutes, ranking.episodes
     return {
         "summary": summary.model_dump(mode="json", exclude=_UNUSED),  # type: ignore[arg-type]
@@ -45,6 +46,8 @@ def page_inputs(ranking: Ranking) -> dict[str, object]:
         "stored_user": (episodes.config.user if episodes else summary.user).model_dump(),
         "user_schema": User.model_json_schema()["properties"],
         "presets": PRESETS,
+        "transcripts": transcripts,
+        "min_tasks": MIN_TASKS,
     }
 
 
@@ -68,5 +71,6 @@ def _curve(minutes: TaskMinutes) -> dict[str, object]:
 def _model(ranking: Ranking) -> Model | None:
     if not ranking.minutes or not ranking.pairs:
         return None
-    model = model_of(ranking.minutes, ranking.pairs, ranking.episodes)
+    dropped = sum(1 for config in ranking.summary.configs if config.dropped_after)
+    model = model_of(ranking.minutes, ranking.pairs, ranking.episodes, dropped)
     return model if len(orjson.dumps(model)) <= MAX_MODEL_BYTES else None

@@ -25,6 +25,7 @@ def grid_data(listed: pd.DataFrame, episodes: EpisodeTable) -> dict[str, object]
         "trial": listed.trial,
         "outcome": listed.outcome,
         **({"follow_ups": listed.follow_ups} if listed.follow_ups.any() else {}),
+        **({"assumed_silent": listed.assumed_silent} if listed.assumed_silent.any() else {}),
         "wait": listed.wait_seconds.round(2),
         "cost": listed.cost_usd.round(6),
         "faults": [[name for (kind, name), _ in row if kind == "fault"] for row in listed.tallies],
@@ -34,5 +35,6 @@ def grid_data(listed: pd.DataFrame, episodes: EpisodeTable) -> dict[str, object]
         "configs": list(configs),
         "labels": task_labels(episodes).loc[tasks].to_numpy().tolist(),
         "episodes": pd.DataFrame(columns).to_dict("records"),
+        "imported": episodes.basis == "imported",
         "total": len(episodes.rows),
     }

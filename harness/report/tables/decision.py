@@ -95,7 +95,8 @@ def reliability(summary: Summary) -> Table:
         kept.append(3)
     if any(config.calls for config in ranked):
         kept.append(4)
-    if kept == [0, 1, 2] and all(config.assumed_silent for config in ranked):
+    failing = [config for config in ranked if config.solved_rate != 1]
+    if kept == [0, 1, 2] and failing and all(config.assumed_silent for config in failing):
         rows = []
     return Table("How they fail", [header[i] for i in kept], [[row[i] for i in kept] for row in rows])
 

@@ -112,7 +112,7 @@ def comparisons(summary: Summary) -> Table:
             str(pair.tasks) if tasks_differ else "",
             number(pair.delta_minutes, "+.2f"),
             span(pair.low, pair.high, "+.2f"),
-            number(pair.waiting.value, "+.2f"),
+            number(_extra_waiting(summary, pair), "+.2f"),
             number(pair.mistakes.value, "+.2f"),
             number(pair.money_minutes, "+z.2f") if with_money else "",
             f"{pair.verdict}*" if pair.pooled else pair.verdict,
@@ -126,6 +126,11 @@ def comparisons(summary: Summary) -> Table:
         if pair.unpooled
     ]
     return Table("Differences for one task; below zero favours the first", header, rows, (0, 7), tuple(notes))
+
+
+def _extra_waiting(summary: Summary, pair: Comparison) -> float | None:
+    is_untimed = any(summary.config(name).wait_minutes is None for name in (pair.config, pair.against))
+    return None if is_untimed and not pair.waiting.value else pair.waiting.value
 
 
 def pair_label(summary: Summary, pair: Comparison) -> str:

@@ -63,8 +63,11 @@ def flat(value, path=""):
 def live_figures(summary):
     configs = ["name", "rank", "user_minutes", "low", "high", "ranked_minutes", "minutes", "wait_minutes"]
     pairs = ["config", "against", "delta_minutes", "low", "high", "verdict", "pooled", "dearer", "tasks"]
+    recommended = ["config", "regret_minutes", "settled", "margin_minutes", "by_hand_is_quicker"]
     pairs += ["money_minutes", "delta_cost_usd", "worth_it_interval"]
     return {
+        "recommendation": {key: summary["recommendation"][key] for key in recommended},
+        "advice": [part for part in summary["recommendation"]["parts"] if part["topic"] not in ("assumption", "surer")],
         **{key: summary[key] for key in ("winner", "leaders", "by_hand_minutes", "hand_minutes_vary")},
         "configs": [{key: config[key] for key in configs} for config in summary["configs"] if config["rank"]],
         "costs": [config["cost_usd"] for config in summary["configs"] if config["rank"]],
@@ -87,18 +90,23 @@ def assert_same(shown, summary):
 
 
 def cells(page, selector):
-    script = "rows => rows.map(row => [...row.querySelectorAll('td:not(.picture)')].map(cell => cell.textContent))"
+    script = "rows => rows.map(row => [...row.querySelectorAll('td')].map(cell => cell.textContent))"
     return page.locator(f"{selector} tbody tr").evaluate_all(script)
 
 
 def assert_shows(page, summary):
     pairs = results.comparisons(summary).without_unknown_columns()
-    assert cells(page, "#ranking") == results.ranking(summary).without_unknown_columns().rows
-    assert [row[: len(pairs.header)] for row in cells(page, "#differences")] == pairs.rows
+    ranking = results.ranking(summary).without_unknown_columns()
+    # The reason for having no rank stands under the name.
+    assert list(map("".join, cells(page, "#ranking"))) == list(map("".join, ranking.rows))
+    if len(pairs.rows) > 1:
+        assert [row[: len(pairs.header)] for row in cells(page, "#all-pairs")] == pairs.rows
 
 
 def moved_to(page, user):
-    return json.loads(page.evaluate("(user) => (change(user), JSON.stringify(view))", user))
+    return json.loads(
+        page.evaluate("(user) => (change(user), JSON.stringify(viewFor(inputs, view.summary.user)))", user)
+    )
 
 
 @pytest.mark.slow
@@ -115,8 +123,10 @@ def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
     page.fill("#user-hourly_rate_usd", "")
 
     _, *command = shlex.split(page.text_content("#command").replace("DIR", "run"))
-    cli(*command, "--out", "again")
-    summary = json.loads(Path("again/summary.json").read_text())
+    own_report = Path("run/report.html").read_text()
+    cli(*command)
+    assert Path("run/report.html").read_text() == own_report
+    summary = json.loads(Path("run/my-values/summary.json").read_text())
     moved = {"attention": 0.1, "prompt_minutes": 2, "review_share": 0.3, "fix_share": 2.5}
     assert summary["user"].items() >= {**moved, "hourly_rate_usd": None}.items()
     assert tomllib.loads(page.text_content("#config-lines")) == {"user": moved}
@@ -132,8 +142,8 @@ def test_the_controls_give_what_the_command_they_show_gives(cli, visit):
 
 def test_what_does_not_follow_the_controls_says_so_once_one_moves(cli, visit):
     cli("report", store("run", random_episodes(7, tasks=12), configs=TWINS))
-    page, fixed = visit("run/report.html"), ["p:has(#verdict)", "#warnings", "#advice", "#routing"]
-    label, before = "at the run's own assumptions", [page.text_content(part) for part in fixed]
+    page, fixed = visit("run/report.html"), ["#warnings", "#advice", "#routing"]
+    label, before = "before your changes", [page.text_content(part) for part in fixed]
     assert label not in page.inner_text("body")
     page.fill("#user-fix_share", "3")
     assert [page.text_content(part) for part in fixed] == before

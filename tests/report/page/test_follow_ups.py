@@ -39,7 +39,7 @@ def test_the_page_draws_the_attempts_and_an_episode_shows_each_with_its_message(
         for number, one in enumerate(config["attempts"], 1)
     ]
     page.fill("#user-follow_up_minutes", "9")
-    assert "at the run's own assumptions" in page.inner_text("#follow-ups")
+    assert "before your changes" in page.inner_text("#follow-ups")
     page.click("#grid button[title^='0, a'][title$='after 1 follow-up']")
     attempts = page.locator(".attempt")
     expect(attempts).to_contain_text(["Failed silently", f"secret_hint {MARKUP}"])

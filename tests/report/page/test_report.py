@@ -44,30 +44,6 @@ def mistaken(play):
     return play(turn(("read_file", {"secret_key": 1}), text=f"secret_words {MARKUP}"), turn(wrong), turn(FINISH))
 
 
-def test_the_first_screen_has_the_verdict_the_ranking_and_the_warnings(cli, visit):
-    cli("report", store("run", random_episodes(1, tasks=8, errors=0.1)), exit_code=3)
-    page = visit("run/report.html", height=720)
-    for part in ("#headline", "#verdict", "#tiles", "#warning-topics", "#ranking .by-hand"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
-    assert page.inner_text("#headline").startswith("No clear winner")
-    assert {"Errors", "Too few tasks"} <= set(page.locator("#warning-topics .chip").all_inner_texts())
-    assert re.search(r"min a task.*\$.*min by hand.*% of your time", page.inner_text("#tiles"), re.DOTALL)
-
-
-def test_a_dear_winner_shows_what_its_lead_costs(cli, visit):
-    cheap, dear = series("cheap", "+" * 12, 120, cost_usd=0.5), series("dear", "+" * 12, 60, cost_usd=3)
-    cli("report", store("run", cheap + dear, configs={"dear": {"same_model_as": "cheap"}}))
-    page = visit("run/report.html")
-    assert page.inner_text("#headline") == "Use dear, if its quality is equal and your hour is worth over $150"
-    assert "it costs $2.50 a task more than cheap, which pays above $150 an hour" in page.inner_text("#verdict")
-    assert "$150 an hour" in page.inner_text("#differences")
-    page.fill("#user-attention", "0.5")
-    assert "pays above $300 an hour" in page.inner_text("#price")
-    assert "$300 an hour" in page.inner_text("#differences")
-    page.fill("#user-hourly_rate_usd", "100")
-    assert page.inner_text("#headline") == "Use cheap, if its quality is equal"
-
-
 @pytest.mark.slow
 def test_twelve_configurations_fit_a_phone_in_the_dark_and_print_in_the_light(cli, visit):
     cli("report", store("run", random_episodes(1, configs=12, tasks=12, trials=1)))

@@ -68,30 +68,24 @@ const CONTROLS = [
   },
 ];
 
-/** Why the config would refuse this value, if it would. */
-function refusal(box, schema) {
-  const rule = schema.anyOf?.[0] ?? schema;
-  const value = box.valueAsNumber;
-  if (box.value === "") return schema.anyOf && !box.validity.badInput ? "" : "Enter a number.";
-  if (value < rule.minimum) return `Enter ${rule.minimum} or more.`;
-  if (value <= rule.exclusiveMinimum) return `Enter more than ${rule.exclusiveMinimum}.`;
-  return value > rule.maximum ? `Enter ${grouped(rule.maximum)} or less.` : "";
-}
-
 function numberControl({ key, label, unit, stops }, schema, change) {
   const problem = el("span.problem", { id: `problem-${key}`, role: "alert" });
   const complain = (text) => {
     fill(problem, text && `${text} The page keeps the last good value.`);
     box.setAttribute("aria-invalid", String(Boolean(text)));
-    return text;
   };
   const box = el("input", {
-    type: "number",
+    type: "text", // a number box drops the comma of 0,5
+    inputmode: "decimal",
     id: `user-${key}`,
-    step: "any",
+    autocomplete: "off",
     placeholder: "none",
     "aria-describedby": problem.id,
-    input: () => complain(refusal(box, schema)) || change({ [key]: box.value === "" ? null : box.valueAsNumber }),
+    input: () => {
+      const { value, problem } = readValue(box.value, schema);
+      complain(problem);
+      if (!problem) change({ [key]: value });
+    },
   });
   const slider = el("input", {
     type: "range",
@@ -124,11 +118,12 @@ function numberControl({ key, label, unit, stops }, schema, change) {
 
 const shellWord = (text) => (/^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-function configLines(user, { stored_user: stored, user_schema: schema, summary }) {
+function configLines(user, { stored_user: stored, user_schema: schema, summary, transcripts }) {
   const keys = Object.keys(schema).filter((key) => key !== "preset");
   const lines = keys.filter((key) => user[key] !== schema[key].default).map((key) => `${key} = ${user[key]}`);
-  const flags = keys.filter((key) => user[key] !== stored[key]).map((key) => ` --set ${key}=${user[key] ?? "none"}`);
+  const flags = differingKeys(user, stored).map((key) => ` --set ${setting(user, key)}`);
   flags.push(...summary.without.map((name) => ` --without ${shellWord(name)}`));
+  flags.push(transcripts ? "" : " --no-transcripts", " --out DIR/my-values");
   return { toml: ["[user]", ...(lines.length ? lines : ["# the defaults"])].join("\n"), flags: flags.join("") };
 }
 
@@ -141,6 +136,7 @@ function buildControls(inputs, change) {
   const applies = { hand_minutes: hasUnsizedTasks, follow_up_minutes: hasFollowUps, rereview_share: hasFollowUps };
   const controls = CONTROLS.filter(({ key }) => applies[key] ?? true).map((control) => ({
     ...control,
+    more: control.more && !(control.key === "hand_minutes" && inputs.summary.unsized_tasks === inputs.summary.tasks),
     ...numberControl(control, inputs.user_schema[control.key], change),
   }));
   const retries = el("input", {
@@ -173,6 +169,10 @@ function buildControls(inputs, change) {
     const { toml, flags } = configLines(summary.user, inputs);
     fill(byId("config-lines"), toml);
     fill(byId("command"), ["measured", "imported"].includes(summary.basis) && `breakeven report DIR${flags}`);
-    fill(byId("control-verdict"), summary.simulated && "Simulated. ", headline(summary));
+    fill(
+      byId("control-verdict"),
+      headlineOf(summary.recommendation)[0],
+      !summary.recommendation.settled && " (not settled)",
+    );
   };
 }

@@ -29,7 +29,11 @@ function tableOf({ title, header, rows, words = [0], notes = [], columnClasses =
   );
   const cells = (row, tag, attributes) =>
     kept.map((at) =>
-      el([tag, words.includes(at) && "words", columnClasses[at]].filter(Boolean).join("."), attributes, row[at]),
+      el(
+        [tag, words.includes(at) && "words", columnClasses[at]].filter(Boolean).join("."),
+        attributes ?? { "data-column": header[at] },
+        row[at],
+      ),
     );
   const table = el(
     "table",
@@ -50,8 +54,31 @@ function tableOf({ title, header, rows, words = [0], notes = [], columnClasses =
 /** Fills a section's body, or hides the section when there is nothing to put in it. */
 function showSection(id, content) {
   byId(id).hidden = !content;
-  if (content) fill(byId(id).querySelector(".body"), content);
+  if (content) refill(byId(id).querySelector(".body"), content);
 }
+
+/** What the reader had opened or chosen in `parent` stays so. */
+function refill(parent, content) {
+  const all = (tag) => [...parent.querySelectorAll(tag)];
+  const wereOpen = all("details").map((details) => details.open);
+  const choices = all("select").map((select) => select.selectedOptions[0]?.text);
+  fill(parent, content);
+  for (const [at, details] of all("details").entries()) details.open = wereOpen[at] ?? details.open;
+  for (const [at, select] of all("select").entries()) {
+    const chosen = [...select.options].find((option) => option.text === choices[at]);
+    if (!chosen || chosen.selected) continue;
+    chosen.selected = true;
+    select.dispatchEvent(new Event("change"));
+  }
+}
+
+/** A table that is wider than its room says so. */
+function markOverflows() {
+  const boxes = [...document.querySelectorAll(".scroll")];
+  const overflows = boxes.map((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth + 1);
+  for (const [at, box] of boxes.entries()) box.classList.toggle("overflows", overflows[at]);
+}
+for (const event of ["load", "resize", "toggle"]) addEventListener(event, markOverflows, { capture: true });
 
 // Paper has no way to open what is folded.
 let foldedForScreen = [];

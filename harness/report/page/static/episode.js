@@ -4,8 +4,8 @@ const seconds = (value) => (value === null ? UNKNOWN : `${grouped(value, value <
 const callsOf = (details) => details.turns.flatMap((turn) => turn.calls);
 
 class Viewer {
-  constructor(packed) {
-    this.packed = packed;
+  constructor(packed, isImported) {
+    Object.assign(this, { packed, isImported });
     this.dialog = byId("episode");
     byId("close-episode").addEventListener("click", () => this.dialog.close());
     this.dialog.addEventListener("click", (event) => event.target === this.dialog && this.dialog.close());
@@ -57,7 +57,7 @@ class Viewer {
           el(
             "option",
             { value: one.number, selected: one === episodes[side] },
-            `${grid.labels[one.config]}, trial ${one.trial}: ${OUTCOMES[one.outcome].words.toLowerCase()}`,
+            `${grid.labels[one.config]}, trial ${one.trial}: ${outcomeWords(one).toLowerCase()}`,
           ),
         ),
       );
@@ -77,7 +77,7 @@ class Viewer {
   }
 
   pane(episode, details, longest) {
-    const { mark, words } = OUTCOMES[episode.outcome];
+    const { mark } = OUTCOMES[episode.outcome];
     const transcript = details?.transcript;
     const facts = [
       `waited ${seconds(episode.wait)}`,
@@ -92,13 +92,13 @@ class Viewer {
         "This episode's timeline and transcript were left out, to keep the file small. The run directory has them.";
     else if (!this.packed.clip) absence = "Code and transcripts were left out of this report.";
     return [
-      el("h3", {}, el(`span.mark.${episode.outcome}`, { "aria-hidden": "true" }, mark), ` ${words}`),
+      el("h3", {}, el(`span.mark.${episode.outcome}`, { "aria-hidden": "true" }, mark), ` ${outcomeWords(episode)}`),
       el("p.soft", {}, capitalised(facts.filter(Boolean).join(" · "))),
       details?.suspicions &&
         el("p.notice", {}, `Suspect pass: the diff seems to hold ${details.suspicions.join(", ")}.`),
       details?.error && el("pre.problem", {}, details.error),
-      !transcript && el("p.notice", {}, absence),
-      details?.attempts.length > 0 && [el("h4", {}, "Attempts"), attemptsOf(details)],
+      !transcript && !this.isImported && el("p.notice", {}, absence),
+      details?.attempts.length > 0 && [el("h4", {}, "Attempts"), attemptsOf(details, episode)],
       details && stretches(details).length > 0 && [el("h4", {}, "Timeline"), timeline(details, longest)],
       transcript?.failed_tests.length > 0 && failingTests(transcript),
       transcript && [
@@ -119,6 +119,7 @@ function stretches(details) {
     ...turn.calls.map((call) => ({
       kind: call.fault ? "tool.fault" : "tool",
       seconds: call.seconds,
+      call,
       title: [call.name, call.fault].filter(Boolean).join(": "),
     })),
   ]);
@@ -128,7 +129,13 @@ function timeline(details, longest) {
   const all = stretches(details);
   const total = (kind) => seconds(sum(all.filter((one) => one.kind.startsWith(kind)).map((one) => one.seconds)));
   const key = (kind, text) => el("span", {}, el(`i.stretch.${kind}`), ` ${text}`);
-  const faults = callsOf(details).filter((call) => call.fault).length;
+  const faults = callsOf(details).filter((call) => call.fault);
+  const goTo = (call) => (event) => {
+    const shown = event.target.closest(".pane").querySelectorAll(".call.fault")[faults.indexOf(call)];
+    shown.querySelector("details")?.setAttribute("open", "");
+    shown.scrollIntoView();
+    shown.querySelector("summary")?.focus({ preventScroll: true });
+  };
   return [
     el(
       "div.timeline",
@@ -137,6 +144,7 @@ function timeline(details, longest) {
         el(`i.stretch.${one.kind}`, {
           style: `width: ${(100 * one.seconds) / (longest || 1)}%`,
           title: `${one.title}, ${seconds(one.seconds)}`,
+          click: one.call?.fault ? goTo(one.call) : null,
         }),
       ),
     ),
@@ -146,7 +154,7 @@ function timeline(details, longest) {
       key("first-token", `First token ${total("first-token")}`),
       key("streaming", `Streaming ${total("streaming")}`),
       key("tool", `Tools ${total("tool")}`),
-      faults > 0 && el("span", {}, `▼ ${count(faults, "fault")}`),
+      faults.map((call) => el("button.link", { type: "button", click: goTo(call) }, `▼ ${call.fault}`)),
     ),
     details.retries.length > 0 &&
       el(
@@ -176,9 +184,10 @@ function failingTests({ failed_tests: tests, test_output: output }) {
 }
 
 /** The last attempt's tests and diff are the episode's, which the pane shows below. */
-function attemptsOf({ attempts, transcript, tests_expected: expected }) {
+function attemptsOf({ attempts, transcript, tests_expected: expected }, episode) {
   return attempts.map((attempt, at) => {
-    const { mark, words } = OUTCOMES[attempt.outcome];
+    const { mark } = OUTCOMES[attempt.outcome];
+    const words = outcomeWords({ ...episode, outcome: attempt.outcome });
     const text = transcript?.attempts[at];
     const facts = [
       `waited ${seconds(attempt.wait_seconds)}`,

@@ -142,8 +142,10 @@ function gapsOf(model, samples, user, pooled) {
     const tests = evaluator.isDeclared(pair) ? 2 : 1;
     const troubles = pair.names.flatMap((name) => model.troubles[name]);
     return {
+      names: pair.names,
       value,
       tasks,
+      reach: tasks > 1 ? model.critical_for_regret[tasks][tests - 1] * error : Infinity,
       troubles: [...new Set(troubles)].filter((kind) => kind !== "unpriced" || user.hourly_rate_usd).sort(),
       isDifferent: (divisor) => exceeds(size, tests * divisor),
       isEquivalent: (divisor) => (size <= TINY && error <= TINY) || exceeds((user.margin_minutes ?? 0) - size, divisor),
@@ -151,12 +153,16 @@ function gapsOf(model, samples, user, pooled) {
   });
 }
 
-/** As in significance.py. A verdict stands only if it would also hold with errors counted as failures. */
-function verdicts(model, user, pooled) {
+/** The gaps as measured, and with errors counted as failures. */
+function bothGaps(model, user, pooled) {
   const gaps = gapsOf(model, model.measured, user, pooled);
   const withErrors = model.errors_as_failures;
   const stillPooled = withErrors && pooledGroups(model, withErrors, user).filter((at) => pooled.includes(at));
-  const harsh = withErrors ? gapsOf(model, withErrors, user, stillPooled) : gaps;
+  return { gaps, harsh: withErrors ? gapsOf(model, withErrors, user, stillPooled) : gaps };
+}
+
+/** As in significance.py. A verdict stands only if it would also hold with errors counted as failures. */
+function verdicts(model, { gaps, harsh }) {
   const families = {};
   for (const { troubles } of gaps) {
     if (troubles.join() in families) continue;

@@ -8,6 +8,11 @@ const OUTCOMES = {
 };
 const ROWS_AT_FIRST = 20;
 const MORE_ROWS = 100;
+const MOST_LEVEL_NAMES = 5;
+
+const hasFailed = (episode) => ["silent", "admitted"].includes(episode.outcome) || episode.follow_ups > 0;
+const outcomeWords = (episode) =>
+  episode.outcome === "silent" && episode.assumed_silent ? "Failed" : OUTCOMES[episode.outcome].words;
 
 class Grid {
   constructor(data, summary, open) {
@@ -22,16 +27,21 @@ class Grid {
 
     const present = (values) => [...new Set(data.episodes.flatMap(values))].sort();
     const option = (value, text = value) => el("option", { value }, text);
-    byId("filter-outcome").append(
-      ...present((episode) => episode.outcome).map((outcome) => option(outcome, OUTCOMES[outcome].words)),
-    );
+    const isAssumed = data.episodes.some((episode) => episode.assumed_silent);
+    const outcomes = present((episode) => episode.outcome);
+    const words = (outcome) => outcomeWords({ outcome, assumed_silent: isAssumed });
+    byId("filter-config").append(...this.columns.map((column) => option(column, this.labels[column])));
+    byId("filter-outcome").append(...outcomes.map((outcome) => option(outcome, words(outcome))));
+    const hasFaults = data.episodes.some((episode) => episode.faults.length);
+    byId("filter-fault").parentElement.hidden = !hasFaults;
     byId("filter-fault").append(...present((episode) => episode.faults).map((fault) => option(fault)));
     fill(
       byId("grid-key"),
-      Object.entries(OUTCOMES).map(([outcome, { mark, words }]) =>
-        el("span", {}, el(`span.mark.${outcome}`, {}, mark), ` ${words}`),
+      Object.entries(OUTCOMES).map(
+        ([outcome, { mark }]) =>
+          outcomes.includes(outcome) && el("span", {}, el(`span.mark.${outcome}`, {}, mark), ` ${words(outcome)}`),
       ),
-      el("span", {}, el("span.mark.error.faulty"), " Had a faulty call"),
+      hasFaults && el("span", {}, el("span.mark.error.faulty"), " Had a faulty call"),
       data.episodes.some((episode) => episode.follow_ups) && el("span", {}, "A number counts the attempts"),
     );
     byId("filters").addEventListener("input", () => this.show(ROWS_AT_FIRST));
@@ -40,13 +50,26 @@ class Grid {
     this.show(ROWS_AT_FIRST);
   }
 
+  showFailures(name) {
+    byId("filter-config").value = this.data.configs.indexOf(name);
+    byId("filter-outcome").value = "failed";
+    byId("filter-fault").value = "";
+    byId("filter-task").value = "";
+    this.show(ROWS_AT_FIRST);
+    byId("episodes").scrollIntoView();
+    byId("grid").querySelector("button")?.focus({ preventScroll: true });
+  }
+
   show(rows) {
     this.rows = rows;
+    const config = byId("filter-config").value;
+    const columns = config ? [Number(config)] : this.columns;
     const outcome = byId("filter-outcome").value;
     const fault = byId("filter-fault").value;
     const text = byId("filter-task").value.trim().toLowerCase();
     const matches = (episode) =>
-      (!outcome || episode.outcome === outcome) &&
+      columns.includes(episode.config) &&
+      (!outcome || (outcome === "failed" ? hasFailed(episode) : episode.outcome === outcome)) &&
       (!fault || episode.faults.some((one) => fault === "any" || one === fault));
     const found = this.byTask
       .filter((_, task) =>
@@ -58,7 +81,7 @@ class Grid {
       byId("grid"),
       found.length > 0 &&
         el(
-          "table",
+          columns.length > (isNarrow() ? 1 : MOST_LEVEL_NAMES) ? "table.crowded" : "table",
           {},
           el(
             "thead",
@@ -67,17 +90,18 @@ class Grid {
               "tr",
               {},
               el("th.words", { scope: "col" }, "Task"),
-              this.columns.map((column) => el("th.words", { scope: "col" }, this.labels[column])),
+              columns.map((column) => el("th.words", { scope: "col" }, el("span", {}, this.labels[column]))),
             ),
           ),
           el(
             "tbody",
             {},
-            found.slice(0, rows).map((episodes) => this.row(episodes)),
+            found.slice(0, rows).map((episodes) => this.row(episodes, columns)),
           ),
         ),
     );
     byId("grid").querySelector("button")?.setAttribute("tabindex", 0);
+    markOverflows();
     byId("more-rows").hidden = found.length <= rows;
     fill(
       byId("grid-count"),
@@ -87,14 +111,14 @@ class Grid {
     );
   }
 
-  row(episodes) {
+  row(episodes, columns) {
     const { task } = episodes[0];
     const labels = this.data.labels[task].filter((label) => label !== "none");
     return el(
       "tr",
       {},
       el("th.words", { scope: "row" }, this.data.tasks[task], el("span.soft", {}, labels.join(", "))),
-      this.columns.map((column) =>
+      columns.map((column) =>
         el(
           "td.words",
           {},
@@ -105,10 +129,10 @@ class Grid {
   }
 
   button(episode) {
-    const { mark, words } = OUTCOMES[episode.outcome];
+    const { mark } = OUTCOMES[episode.outcome];
     const faults = episode.faults.length ? `; faults: ${episode.faults.join(", ")}` : "";
     const after = episode.follow_ups ? ` after ${count(episode.follow_ups, "follow-up")}` : "";
-    const title = `${this.data.tasks[episode.task]}, ${this.labels[episode.config]}, trial ${episode.trial}: ${words.toLowerCase()}${after}${faults}`;
+    const title = `${this.data.tasks[episode.task]}, ${this.labels[episode.config]}, trial ${episode.trial}: ${outcomeWords(episode).toLowerCase()}${after}${faults}`;
     return el(
       `button.mark.${episode.outcome}${faults && ".faulty"}`,
       { type: "button", tabindex: -1, title, "aria-label": title, click: () => this.open(episode) },

@@ -1,157 +1,136 @@
-// The first screen: what to use, and how sure that is.
+// The first screen: the recommendation and the ranking.
 
-const handIsQuickest = (summary) =>
-  summary.configs.every((config) => !config.rank || config.user_minutes >= summary.by_hand_minutes);
-const restsOnPooling = (summary) => summary.comparisons.some((pair) => pair.pooled && involves(pair, summary.winner));
-const leadersAreEquivalent = ({ leaders: [first, ...others], comparisons }) =>
-  others.every((name) => between(comparisons, first, name).verdict === "equivalent");
+const ROWS_SHOWN = 5;
+const LONG_NAME = 28;
+const TOPICS = {
+  risk: "How sure",
+  gaps: "Missing",
+  alternative: "Alternatives",
+  assumption: "Assumed",
+  surer: "To be surer",
+};
 
-/** Of the rivals that are cheaper than the first in rank, the one against which its price is hardest to justify. */
-function priceOfTheLead(summary) {
-  const [first] = summary.leaders;
-  const trades = summary.comparisons.filter(
-    (pair) => pair.dearer === first && !pair.money_minutes && configNamed(summary, otherSide(pair, first)).rank,
-  );
-  const pair = least(trades, (trade) => -trade.worth_it_above_usd_per_hour);
-  if (!pair || countsMoney(summary)) return null;
-  return {
-    first,
-    other: otherSide(pair, first),
-    cost: dollars(Math.abs(pair.delta_cost_usd)),
-    rate: figure(pair.worth_it_above_usd_per_hour),
-    interval: plausibleRates(pair.worth_it_interval),
+/** Backticks mark a setting's name. */
+const withCode = (text) => text.split(/`([a-z_]+)`/).map((part, at) => (at % 2 ? el("code", {}, part) : part));
+
+/** The choice's first sentence, and the rest. A full stop inside the name ends neither. */
+function headlineOf({ config, parts: [{ text }] }) {
+  const masked = text.replace(config, () => config.replaceAll(". ", "__"));
+  const end = masked.search(/\.( |$)/);
+  return [text.slice(0, end), text.slice(end + 2)];
+}
+
+function showRecommendation({ recommendation, basis, configs }) {
+  const [headline, rest] = headlineOf(recommendation);
+  const { settled, parts } = recommendation;
+  fill(byId("headline"), headline).classList.toggle("long", headline.length > 50);
+  fill(byId("choice"), rest);
+  const hasRivals = configs.filter((config) => config.rank || config.dropped_after).length > 1;
+  const reason = ({ topic, text }) => {
+    const isSettling = topic === "risk" && hasRivals && basis !== "whatif";
+    const opening = isSettling ? text.indexOf(":") + 1 : 0;
+    return [
+      el("dt", { "data-settled": isSettling && String(settled) }, TOPICS[topic] ?? capitalised(topic)),
+      el(`dd.${topic}`, {}, el("b", {}, text.slice(0, opening)), withCode(text.slice(opening))),
+    ];
   };
+  fill(byId("reasons"), parts.slice(1).map(reason));
 }
 
-function headline(summary) {
-  const [first, second] = summary.configs.filter((config) => config.rank);
-  if (!first) return "Nothing can be ranked";
-  if (!second) return `${first.name} takes ${fixed(first.user_minutes, 1)} of your minutes a task`;
-  if (handIsQuickest(summary)) return "On these assumptions, working by hand comes out ahead";
-  if (summary.winner) {
-    const trade = priceOfTheLead(summary);
-    const conditions = [
-      restsOnPooling(summary) && "its quality is equal",
-      trade && `your hour is worth over $${trade.rate}`,
-    ].filter(Boolean);
-    return `Use ${summary.winner}${conditions.length ? `, if ${listed(conditions)}` : ""}`;
-  }
-  const [leader, rival] = summary.leaders;
-  if (!rival) return `No clear winner: ${leader} loses to an incomplete configuration`;
-  if (leadersAreEquivalent(summary)) return `Either will do: ${listed(summary.leaders)}`;
-  const pair = between(summary.comparisons, leader, rival);
-  if (Math.abs(pair.delta_minutes) <= TINY) return `No clear winner: ${leader} and ${rival} tie`;
-  return `No clear winner: ${pair.delta_minutes < 0 ? pair.config : pair.against} is ahead, but that could be chance`;
+/** The first few in rank, and the recommended one wherever it stands. A ranking that is barely longer is whole. */
+function shownFirst({ configs, recommendation }) {
+  if (configs.length <= ROWS_SHOWN + 2) return configs;
+  return configs.filter((config, at) => at < ROWS_SHOWN || config.name === recommendation?.config);
 }
 
-function priceLine(summary) {
-  const trade = priceOfTheLead(summary);
-  return (
-    trade &&
-    `Money is not counted: ${trade.first} costs ${trade.cost} a task more than ${trade.other}, which at these means pays above $${trade.rate} an hour${trade.interval}.`
-  );
+function unrankedReason({ tasks, dropped_after: dropped }) {
+  if (dropped) return `dropped after ${count(dropped, "task")}`;
+  return tasks ? `incomplete: ${count(tasks, "task")}` : "not ranked";
 }
 
-function tiles({ summary, hand_range: range }) {
-  const ranked = summary.configs.filter((config) => config.rank);
-  const first = configNamed(summary, summary.leaders[0]);
-  if (!first) return [];
-  const tile = (title, value, unit, note) =>
-    el("div.tile", {}, el("dt", {}, title), el("dd", {}, el("b", {}, value), ` ${unit}`), el("dd.soft", {}, note));
-  const share = (config) =>
-    config.wait_minutes === null || !config.user_minutes ? null : config.minutes.waiting / config.user_minutes;
-  const shares = ranked.map(share).sort(ascending);
-  const tasks = summary.basis === "whatif" ? "an assumed task" : count(summary.tasks, "task");
-  return [
-    tile(
-      `Your time with ${first.name}`,
-      fixed(first.user_minutes, 1),
-      "min a task",
-      first.low !== null && `95% interval ${span(first.low, first.high)}`,
-    ),
-    first.cost_usd === null
-      ? tile("Its cost", UNKNOWN, "", "no price or token count")
-      : tile("Its cost", dollars(first.cost_usd), "a task", `it solves ${percent(first.solved_rate)}`),
-    tile(
-      "Size of these tasks",
-      figure(summary.by_hand_minutes),
-      "min by hand",
-      summary.hand_minutes_vary ? `${tasks} of ${range.map(figure).join(" to ")} min` : tasks,
-    ),
-    share(first) === null
-      ? tile("Waiting's share", UNKNOWN, "", "no times were given")
-      : tile(
-          "Waiting's share",
-          percent(share(first)),
-          "of your time",
-          ranked.length > 1 && `${percent(shares[0])} to ${percent(shares.at(-1))} across all ${ranked.length}`,
-        ),
-  ];
-}
+const hasFailures = (config) => Boolean(byId("episodes")) && (config.first_try_rate ?? config.solved_rate) < 1;
 
 function rankingTable(summary) {
   const money = countsMoney(summary);
   const byHand = summary.by_hand_minutes;
-  const longest = Math.max(byHand, ...summary.configs.map((config) => config.high ?? config.user_minutes ?? 0));
-  const at = (minutes) => `${(100 * minutes) / longest}%`;
-  const bar = (minutes, low = null, high = null) =>
-    el(
-      "span.range",
-      { "aria-hidden": "true" },
-      low !== null && el("span.whisker", { style: `left: ${at(low)}; width: ${at(high - low)}` }),
-      el("span.point", { style: `left: ${at(minutes)}` }),
-    );
+  const solved = (config) =>
+    hasFailures(config)
+      ? el(
+          "button.link",
+          { type: "button", title: `See the failures of ${config.name}`, click: () => grid.showFailures(config.name) },
+          percent(config.solved_rate),
+        )
+      : percent(config.solved_rate);
+  // Where all are simulated, the headline and the page's badge say so.
+  const mixed = summary.configs.some((config) => !config.simulated);
   const rows = summary.configs.map((config) => {
-    const name = [config.name, config.simulated && el("span.soft", {}, " (simulated)")];
-    const unranked = config.tasks ? `incomplete: ${count(config.tasks, "task")}` : "not ranked";
-    if (!config.rank) return ["", name, unranked, "", "", "", "", "", ""];
+    const name = [config.name, mixed && config.simulated && el("span.soft", {}, " (simulated)")];
+    if (!config.rank)
+      return ["", [name, el("span.soft.reason-unranked", {}, unrankedReason(config))], "", "", "", "", "", ""];
     return [
       config.rank,
       name,
       fixed(config.user_minutes, 1),
-      bar(config.user_minutes, config.low, config.high),
       span(config.low, config.high),
       fixed(config.wait_minutes, 2),
-      percent(config.solved_rate),
+      solved(config),
       dollars(config.cost_usd),
       money ? fixed(config.ranked_minutes, 1) : "",
     ];
   });
-  const rowClasses = summary.configs.map((config) => (summary.leaders.includes(config.name) ? "leader" : null));
+  const first = shownFirst(summary);
+  const rowClasses = summary.configs.map((config) => {
+    if (config.name === summary.recommendation?.config) return "recommended";
+    return first.includes(config) ? null : "further";
+  });
   const quicker = summary.configs.filter((config) => config.rank && config.ranked_minutes < byHand).length;
-  rows.splice(quicker, 0, [
-    "",
-    "By hand",
-    fixed(byHand, 1),
-    bar(byHand),
-    "",
-    "",
-    "",
-    "",
-    money ? fixed(byHand, 1) : "",
-  ]);
+  rows.splice(quicker, 0, ["", "By hand", fixed(byHand, 1), "", "", "", "", money ? fixed(byHand, 1) : ""]);
   rowClasses.splice(quicker, 0, "by-hand");
   return {
     title: "The ranking",
     rows,
     rowClasses,
     words: [1],
-    header: ["#", "Configuration", "Your minutes", "", "95% interval", "Wait, min", "Solved", "Cost", "With money"],
-    columnClasses: ["soft", "name", "strong", "picture", "", "wide", "wide"],
-    notes:
-      summary.tasks > 1 && summary.comparisons.length
-        ? [
-            "Names in bold lead: the first, and any that it has not been shown to beat. The verdict compares task by task, so a gap can be clear while these intervals overlap.",
-          ]
-        : [],
+    header: ["#", "Configuration", "Your minutes", "95% interval", "Wait, min", "Solved", "Cost", "With money"],
+    columnClasses: ["soft.rank", "name", "strong", "", "wait"],
   };
 }
 
-function showOverview(view, isChanged) {
-  const { summary } = view;
-  fill(byId("headline"), headline(summary));
-  // At the run's own assumptions, the verdict already gives a winner's price.
-  fill(byId("price"), (isChanged || !summary.winner) && priceLine(summary));
-  fill(byId("tiles"), tiles(view));
-  showSection("ranking", summary.tasks > 0 && tableOf(rankingTable(summary)));
+function sizeOfTasks({ summary, hand_range: range }) {
+  const { tasks, unsized_tasks: unsized, user } = summary;
+  const mean = `${figure(summary.by_hand_minutes)} min by hand`;
+  if (summary.basis === "whatif") return `For an assumed task of ${mean}.`;
+  const over = `Means over ${count(tasks, "task")}`;
+  if (unsized === tasks) return `${over} of unknown size: ${mean} is assumed.`;
+  const sizes = summary.hand_minutes_vary ? `${range.map(figure).join(" to ")} min by hand` : mean;
+  const assumed = figure(user.hand_minutes * user.hand_scale);
+  return `${over} of ${sizes}${unsized ? `; for ${grouped(unsized)} of them, ${assumed} is assumed` : ""}.`;
 }
+
+function shareOfWaiting({ configs }) {
+  const timed = configs.filter((config) => config.rank && config.wait_minutes !== null && config.user_minutes);
+  const shares = timed.map((config) => config.minutes.waiting / config.user_minutes).sort(ascending);
+  if (!shares.length) return "Waiting is not counted, for want of times.";
+  return `Waiting is ${[...new Set([shares[0], shares.at(-1)].map(percent))].join(" to ")} of your time.`;
+}
+
+function showOverview(view) {
+  const { summary } = view;
+  if (!summary.recommendation) return;
+  showRecommendation(summary);
+  byId("standing").hidden = false;
+  byId("standing").classList.toggle(
+    "long-names",
+    summary.configs.some(({ name }) => name.length > LONG_NAME),
+  );
+  showSection("ranking", tableOf(rankingTable(summary)));
+  const hint = summary.configs.some(hasFailures) && " Click a share solved to see its failures.";
+  fill(byId("scope"), `${sizeOfTasks(view)} ${shareOfWaiting(summary)}`, hint);
+  showGlance(summary);
+}
+
+byId("whole-ranking").addEventListener("click", ({ target }) => {
+  const isWhole = byId("ranking").classList.toggle("whole");
+  target.setAttribute("aria-expanded", isWhole);
+  fill(target, isWhole ? "Show fewer" : `Show all ${inputs.summary.configs.length}`);
+});

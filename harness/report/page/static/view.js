@@ -22,7 +22,8 @@ function viewFor(inputs, user) {
   const pooled = pooledGroups(model, model.measured, user);
   const evaluator = new Evaluator(model, user, pooled);
   const configs = rankedConfigs(stored, evaluator, user);
-  const comparisons = comparedPairs(stored, evaluator, user, verdicts(model, user, pooled));
+  const gaps = bothGaps(model, user, pooled);
+  const comparisons = comparedPairs(stored, evaluator, user, verdicts(model, gaps));
   const [taskSet] = model.task_sets;
   const [smallest, largest] = evaluator.handRange(taskSet);
   const summary = {
@@ -34,6 +35,8 @@ function viewFor(inputs, user) {
     by_hand_minutes: meanOf(taskSet.hand, evaluator.formulas.hand),
     hand_minutes_vary: largest - smallest > TINY,
   };
+  const found = recommendationFor(summary, model, gaps);
+  summary.recommendation = { ...found, parts: adviceFor(summary, found) };
   return { summary, curve: fixShareCurve(evaluator, user), hand_range: [smallest, largest] };
 }
 
