@@ -41,7 +41,7 @@ def fitted(summary: Summary, render: Callable[[Brief], str]) -> Brief:
 
 
 def _ever_shorter(summary: Summary) -> Iterator[Brief]:
-    ranking = shown([results.ranking(summary)]) if summary.tasks else []
+    ranking = shown([results.ranking(summary) if summary.tasks else results.unranked(summary)])
     warnings = min(len(summary.warnings), MAX_LINES)
     sizes = [(rows, warnings) for rows in range(MOST_ROWS, LEAST_ROWS, -1)]
     for rows, kept in [*sizes, *((LEAST_ROWS, kept) for kept in range(warnings, -1, -1))]:
@@ -58,6 +58,9 @@ def _brief(summary: Summary, tables: list[Table], warnings: int) -> Brief:
 
 def _top(summary: Summary, ranking: Table, most: int) -> Table:
     """The first rows, with those of the recommended configuration and of working by hand wherever they stand."""
+    if not summary.tasks:
+        more = f"; {most} of {len(ranking.rows)}" if len(ranking.rows) > most else ""
+        return replace(ranking, title=ranking.title + more, rows=ranking.rows[:most])
     chosen, order = summary.recommendation and summary.recommendation.config, results.with_by_hand(summary)
     kept = [at for at, config in enumerate(order) if at < most or config is None or config.name == chosen]
     left_out = len(order) - len(kept)
