@@ -3,9 +3,9 @@
 from datetime import datetime
 from enum import StrEnum
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 FORMAT = 1
 SIMULATED_MODEL = "simulated-"  # how the name of each of the mock's models starts
@@ -313,6 +313,25 @@ class TaskInfo(BaseModel):
     hand_minutes: Amount | None
 
 
+class Drawing(BaseModel):
+    """How a run that stops early draws its tasks. Trial t of a task comes up at (offset + t - 1) / chance."""
+
+    chances: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]] = Field(min_length=1)
+    """How often each task is drawn. Their mean is 1."""
+    offsets: dict[str, Annotated[float, Field(ge=0, lt=1)]]
+    stretch: Amount = 1
+    """How many times the usual a single failure can weigh, on the task that the prior made rarest."""
+    looks: list[Annotated[int, Field(gt=0)]] = Field(min_length=1)
+    """The numbers of blocks after which the run looks at its results."""
+    settled: bool = False
+
+    @model_validator(mode="after")
+    def _check_tasks(self) -> Self:
+        if self.chances.keys() != self.offsets.keys():
+            raise ValueError("`chances` and `offsets` name different tasks")
+        return self
+
+
 class RunInfo(BaseModel):
     """The contents of run.json."""
 
@@ -336,7 +355,8 @@ class RunInfo(BaseModel):
     shard_count: int | None = None
     merged_from: list[str] = []
     planned: dict[str, int] = {}
-    """For merged runs, each configuration's episodes. Otherwise that is the tasks times the trials."""
+    """Each configuration's episodes, for a run that is merged or stops early. Otherwise, tasks times trials."""
+    drawing: Drawing | None = None
 
     @property
     def missing_shards(self) -> list[int]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from harness.analysis.attempts import Stop, earlier_stops, taken_over
+from harness.analysis.sampling import Sampling
 from harness.analysis.summary import Basis
 from harness.analysis.timing_error import Lag
 from harness.config import Config
@@ -91,6 +92,16 @@ class EpisodeTable:
     @property
     def as_recorded(self) -> "EpisodeTable":
         return self.uncut or self
+
+    @property
+    def sampling(self) -> Sampling | None:
+        return Sampling(self.info.drawing, len(self.info.planned)) if self.info.drawing else None
+
+    @property
+    def dropped_early(self) -> set[str]:
+        """Those that a run went on without, once the choice was settled against them."""
+        most = max(self.planned.values(), default=0) if self.info.drawing else 0
+        return {name for name, blocks in self.planned.items() if blocks < most}
 
     @property
     def most_follow_ups(self) -> int:

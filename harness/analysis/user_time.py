@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from harness.analysis.sampling import Sampling, Weights, task_of
 from harness.analysis.statistics import Mean
 from harness.config import User
 
@@ -47,6 +48,26 @@ class TaskOutcomes:
     """The last attempt was an admitted failure, and an earlier one looked done."""
     most_follow_ups: int = 0
     """How many the run allowed."""
+    sampling: Sampling | None = None
+    """For a run that drew its tasks. `tasks` then has its units."""
+
+    def weights_of(self, rows: NDArray[np.intp]) -> Weights:
+        return self.sampling.weights([self.tasks[row] for row in rows]) if self.sampling else Weights()
+
+    @cached_property
+    def weights(self) -> Weights:
+        return self.sampling.weights(self.tasks) if self.sampling else Weights()
+
+    def average(self, values: Grid) -> float:
+        """Of one value for each task."""
+        return float(self.weights.average(values).item())
+
+    @property
+    def task_count(self) -> int:
+        return len(set(map(task_of, self.tasks)) if self.sampling else self.tasks)
+
+    def has_task_of(self, table: pd.DataFrame) -> "pd.Series[bool]":
+        return (self.sampling.units(table) if self.sampling else table.task).isin(self.tasks)
 
     @cached_property
     def follow_ups(self) -> Grid:
@@ -62,14 +83,15 @@ class TaskOutcomes:
         return np.maximum(1 - self.solved - self.admitted, 0)
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "TaskOutcomes | None":
+    def of(cls, table: pd.DataFrame, sampling: Sampling | None = None) -> "TaskOutcomes | None":
         """On the tasks that every configuration has; None if there are none. An `error` row is a silent failure."""
-        outcomes = cls.on_every_task(table)
+        outcomes = cls.on_every_task(table, sampling)
         return outcomes.common_to(outcomes.configs)
 
     @classmethod
-    def on_every_task(cls, table: pd.DataFrame) -> "TaskOutcomes":
+    def on_every_task(cls, table: pd.DataFrame, sampling: Sampling | None = None) -> "TaskOutcomes":
         """With NaN wherever a configuration lacks a task."""
+        table = table.assign(task=sampling.units(table)) if sampling else table
         solved, admitted = table.outcome == "solved", table.outcome == "admitted"
         earlier_silent = table.follow_ups - table.earlier_admitted
         reviewed_then_admitted = admitted & (earlier_silent > 0)
@@ -90,7 +112,7 @@ class TaskOutcomes:
         # One trial with an unknown cost makes the task's cost unknown.
         grids["cost_usd"] = np.where(grids.pop("uncosted") > 0, np.nan, grids["cost_usd"])
         hand = table.groupby("task").hand_minutes.mean().loc[tasks].to_numpy()[:, None]
-        return cls(configs, tasks, hand, **grids, most_follow_ups=int(table.most_follow_ups.max()))
+        return cls(configs, tasks, hand, **grids, most_follow_ups=int(table.most_follow_ups.max()), sampling=sampling)
 
     @cached_property
     def finished(self) -> NDArray[np.bool_]:
@@ -105,10 +127,10 @@ class TaskOutcomes:
         grids = {
             field.name: getattr(self, field.name)[rows][:, columns]
             for field in fields(self)
-            if field.name not in ("configs", "tasks", "hand_minutes", "most_follow_ups")
+            if field.name not in ("configs", "tasks", "hand_minutes", "most_follow_ups", "sampling")
         }
         configs, tasks = [self.configs[column] for column in columns], [self.tasks[row] for row in rows]
-        return TaskOutcomes(configs, tasks, self.hand_minutes[rows], **grids, most_follow_ups=self.most_follow_ups)
+        return replace(self, configs=configs, tasks=tasks, hand_minutes=self.hand_minutes[rows], **grids)
 
     @cached_property
     def known_wait_seconds(self) -> Grid:
@@ -202,14 +224,18 @@ def _compiled(expression: str) -> CodeType:
     return compile(expression, "<weight>", "eval")
 
 
-def floored_mean(minutes: Grid, solved: Grid, failure_costs: Grid, sizes_vary: bool, tests: int = 1) -> Mean:
+def floored_mean(
+    minutes: Grid, solved: Grid, failure_costs: Grid, sizes_vary: bool, weights: Weights, tests: int = 1
+) -> Mean:
     """The mean of minutes that depend on `solved`, with two floors on its variance.
 
     Failures are rare and cluster by task, so a small run can show none of the variance that they cause. And where
-    tasks differ in size, the failures that it met may by luck be on the small ones.
+    tasks differ in size, the failures that it met may by luck be on the small ones. Drawing by size evens that out.
     """
-    as_if_typical = Mean.of(solved).variance * float(np.mean(failure_costs**2)) if sizes_vary else 0
-    return Mean.of(minutes, 2 * float(failure_costs.mean()) ** 2, tests, as_if_typical)
+    floor = 2 * float(weights.average(failure_costs).item()) ** 2
+    if weights.each is not None or not sizes_vary:
+        return weights.mean(minutes, floor, tests)
+    return Mean.of(minutes, floor, tests, Mean.of(solved).variance * float(np.mean(failure_costs**2)))
 
 
 def mean_of_known(values: Grid, axis: int) -> Grid:
@@ -279,7 +305,7 @@ class TaskMinutes:
 
     @property
     def by_hand(self) -> float:
-        return float(self.hand.mean())
+        return self.outcomes.average(self.hand)
 
     @property
     def sizes_vary(self) -> bool:
@@ -292,10 +318,11 @@ class TaskMinutes:
 
     @property
     def failure_minutes(self) -> float:
-        return float(self.failure_costs.mean())
+        return self.outcomes.average(self.failure_costs)
 
     def mean(self, minutes: Grid, solved: Grid, rows: Rows = slice(None), tests: int = 1) -> Mean:
-        return floored_mean(minutes[rows], solved[rows], self.failure_costs[rows], self.sizes_vary, tests)
+        weights = self.outcomes.weights if isinstance(rows, slice) else self.outcomes.weights_of(rows)
+        return floored_mean(minutes[rows], solved[rows], self.failure_costs[rows], self.sizes_vary, weights, tests)
 
     @cached_property
     def wait(self) -> Grid:
@@ -357,7 +384,7 @@ class TaskMinutes:
     @property
     def scores(self) -> Grid:
         """One for each configuration."""
-        return np.asarray(self.ranked.mean(axis=0))
+        return self.outcomes.weights.average(self.ranked)
 
     @property
     def first(self) -> str:

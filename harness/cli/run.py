@@ -3,6 +3,7 @@
 import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,13 +19,16 @@ from harness.cli.options import (
 from harness.cli.output import exit_code, show
 from harness.errors import UsageError
 
+if TYPE_CHECKING:
+    from harness.config import Config
+
 
 @click.command()
 @out_option("The run directory. Default: a new reports/TIMESTAMP.")
 @full_option
 def demo(out: Path | None, full: bool) -> None:
     """Run the main job on simulated endpoints: no key, no config."""
-    _run(TEMPLATES / "demo.toml", out, {}, full)
+    _run(selected_config(TEMPLATES / "demo.toml", {}), TEMPLATES, out, full)
 
 
 def _shard(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -40,6 +44,7 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 @config_argument
 @out_option("The run directory; an existing one is resumed. Default: a new reports/TIMESTAMP.")
 @selection_options
+@click.option("--until-settled", is_flag=True, help="Stop as soon as the recommendation is settled.")
 @click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts of the tasks, from 1.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the episodes on the workers of this Dask scheduler.")
 @transcripts_option
@@ -47,6 +52,7 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 def run(
     config: Path,
     out: Path | None,
+    until_settled: bool,
     shard: tuple[int, int] | None,
     scheduler: str | None,
     transcripts: bool,
@@ -54,29 +60,29 @@ def run(
     **flags: tuple[str, ...],
 ) -> None:
     """Run the tasks on each configuration, then rank and report."""
-    _run(config, out, flags, full, transcripts, shard, scheduler)
+    settings = selected_config(config, flags)  # a bad config fails before the slow imports
+    settings = settings.with_run(until_settled=True) if until_settled else settings
+    _run(settings, config.parent, out, full, transcripts, shard, scheduler)
 
 
 def _run(
-    path: Path,
+    config: "Config",
+    base: Path,
     out: Path | None,
-    flags: dict[str, tuple[str, ...]],
     full: bool,
     transcripts: bool = True,
     shard: tuple[int, int] | None = None,
     scheduler: str | None = None,
 ) -> None:
-    from harness.store import new_folder
-
-    config, folder = selected_config(path, flags), out or new_folder()  # a bad config fails before the slow imports
-
     from harness.api.running import run_and_report
     from harness.cli.progress import Display
     from harness.runner import Shard
+    from harness.store import new_folder
 
+    folder = out or new_folder()
     summary = run_and_report(
         config,
-        path.parent,
+        base,
         folder,
         Display(),
         transcripts=transcripts,

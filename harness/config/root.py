@@ -49,6 +49,9 @@ class RunSettings(Settings):
     tasks: list[str] = Field(["builtin"], min_length=1)
     select: Selection = Selection()
     trials: int = Field(3, ge=1, le=10_000)
+    until_settled: bool = False
+    prior: list[str] = Field(default_factory=list)
+    """Earlier runs or result tables of the same tasks, which tell `until_settled` what to draw more often."""
     follow_ups: int = Field(0, ge=0, le=20)
     feedback: Literal["symptom", "nudge"] = "symptom"
     concurrency: int = Field(8, ge=1, le=512)

@@ -17,6 +17,10 @@ class Slot(NamedTuple):
     trial: int
 
 
+Block = list[Slot]
+"""The configurations' episodes of one task and trial."""
+
+
 class Shard(NamedTuple):
     number: int
     """From 1."""
@@ -32,7 +36,7 @@ def all_slots(config: Config, tasks: Iterable[str]) -> Iterator[Slot]:
     return starmap(Slot, product(config.configs, tasks, range(1, config.run.trials + 1)))
 
 
-def blocks(config: Config, tasks: Sequence[Task], finished: Container[tuple[str, str, int]]) -> Iterator[list[Slot]]:
+def blocks(config: Config, tasks: Sequence[Task], finished: Container[tuple[str, str, int]]) -> Iterator[Block]:
     """One block for each task and trial. The configurations take turns in it, so the time of day favours none."""
     rng = random.Random(config.run.seed)
     for trial in range(1, config.run.trials + 1):

@@ -60,6 +60,7 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
         )
     if finished:
         info.started_at, info.sandbox = run.info.started_at, run.info.sandbox
+        info.drawing, info.planned = run.info.drawing, run.info.planned
     return Resumed(info, finished)
 
 

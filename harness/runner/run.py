@@ -1,9 +1,11 @@
 """A run from start to end: check, resume, measure."""
 
 import platform
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from harness.agent import agent_hash
@@ -14,9 +16,9 @@ from harness.runner.budget import RunBudget, check_prices
 from harness.runner.endpoints import run_to_end
 from harness.runner.executor import Executor
 from harness.runner.local import LocalExecutor
-from harness.runner.plan import Shard, blocks
+from harness.runner.plan import Block, Shard, blocks
 from harness.runner.progress import Progress
-from harness.runner.resume import charge_earlier_spending, keep_turn_limit, resume
+from harness.runner.resume import Resumed, charge_earlier_spending, keep_turn_limit, resume
 from harness.runner.scheduler import Scheduler
 from harness.store import Run, RunWriter
 from harness.suite import Task, load_suite, snapshots
@@ -52,23 +54,39 @@ def _measure(
     with closing(RunWriter(out)) as writer:
         resumed = resume(out, planned, config)
         info = resumed.info
-        pending = list(blocks(config, tasks, resumed.finished))
-        if not pending:
+        stages, wanted = _plan(config, base, tasks, resumed, writer, progress)
+        if not (first := next(stages, None)):
             progress.notice(f"Nothing to run: {out} was measured on {info.started_at:%Y-%m-%d at %H:%M} UTC.")
             writer.begin(info)
             return
         if resumed.finished:
             progress.notice(f"Resuming {out}, which has {len(resumed.finished):,} finished episodes.")
         charge_earlier_spending(budget, Run(out, info, StoredConfig(**info.config)))
-        wanted = {block[0].task for block in pending}
         executor = _on_dask(scheduler, config, base) if scheduler else LocalExecutor(config, base, tasks, hidden)
         with closing(executor):
             progress.stage("Checking tasks", len(wanted))
             sandbox = executor.prepare([task for task in tasks if task.name in wanted], progress)
             info.sandbox = "none" if info.sandbox == "none" else sandbox  # the weakest that any episode had
             writer.begin(info)
-            run_to_end(Scheduler(config, executor, budget, writer, progress).run(pending))
+            run_to_end(Scheduler(config, executor, budget, writer, progress).run(chain([first], stages)))
         writer.tidy()
+
+
+def _plan(
+    config: Config, base: Path, tasks: list[Task], resumed: Resumed, writer: RunWriter, progress: Progress
+) -> tuple[Iterator[list[Block]], set[str]]:
+    """The stages of blocks that are left to run, and the tasks that they may need."""
+    if not (config.run.until_settled or resumed.info.drawing):
+        if config.run.prior:
+            progress.notice("`prior` is not used, as it only guides --until-settled.")
+        pending = list(blocks(config, tasks, resumed.finished))
+        return iter([pending]), {block[0].task for block in pending}
+    from harness.runner.settling import Settling, drawing_for  # other runs load pandas only when they are done
+
+    if not config.run.until_settled:
+        progress.notice(f"Keeping --until-settled, under which {writer.folder} began.")
+    settling = Settling(config, resumed.info, drawing_for(resumed, config, base, writer.folder), writer, progress)
+    return settling.stages(resumed.finished), settling.tasks
 
 
 def _on_dask(scheduler: str, config: Config, base: Path) -> Executor:

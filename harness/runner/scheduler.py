@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from harness.agent import Finished, Meter
@@ -12,7 +12,7 @@ from harness.errors import BudgetSpent
 from harness.records import Charge
 from harness.runner.budget import RunBudget
 from harness.runner.executor import Executor
-from harness.runner.plan import Slot
+from harness.runner.plan import Block, Slot
 from harness.runner.progress import Progress
 from harness.store import RunWriter
 
@@ -32,14 +32,16 @@ class Scheduler:
     _errors_in_a_row: Counter[str] = field(default_factory=Counter)
     _reason_to_stop: str | None = None
 
-    async def run(self, blocks: list[list[Slot]]) -> None:
+    async def run(self, stages: Iterator[list[Block]]) -> None:
+        """Each stage ends before the next is asked for."""
         async with self.executor.connected():
-            self.progress.stage("Running episodes", sum(map(len, blocks)))
             try:
                 async with asyncio.timeout(self.budget.seconds_to_cut):
-                    await self._start_all(blocks)
-                    while self._running:
-                        await self._next_end()
+                    while not self._reason_to_stop and (blocks := next(stages, None)):
+                        self.progress.stage("Running episodes", sum(map(len, blocks)))
+                        await self._start_all(blocks)
+                        while self._running:
+                            await self._next_end()
                 if self._reason_to_stop:
                     self.progress.notice(self._reason_to_stop)
             except TimeoutError:
@@ -51,7 +53,7 @@ class Scheduler:
                 self.executor.close()
                 await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def _start_all(self, blocks: Iterable[list[Slot]]) -> None:
+    async def _start_all(self, blocks: Iterable[Block]) -> None:
         """The forecast is checked between blocks, so that the configurations stay paired on the same tasks."""
         for block in blocks:
             await self._room_for(block[0].config)

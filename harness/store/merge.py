@@ -19,6 +19,11 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
         raise UsageError("There is no run to rank. Name at least one run directory.")
     if len(runs) == 1:
         return runs[0].info
+    if drawn := [run for run in runs if run.info.drawing]:
+        raise UsageError(
+            f"{drawn[0].folder}: was run with --until-settled, whose weights hold only for its own episodes. "
+            "Report on it alone. To compare another configuration, add it to the config and resume that run."
+        )
     runs = _under_one_turn_limit(runs)
     info = runs[0].info.model_copy(deep=True)
     info.config.setdefault("configs", {})
@@ -67,7 +72,7 @@ def renumbered(
     last: dict[tuple[str, str], int] = {}
     for run in (runs := distinct(runs)):
         offsets = dict(last)
-        has_plan = not (run.info.imported_from or run.info.merged_from)
+        has_plan = not (run.info.imported_from or run.info.merged_from or run.info.drawing)
         for episode in run.lines():
             if has_plan and episode.outcome is Outcome.ERROR and episode.trial > run.config.run.trials:
                 for request in episode.requests:

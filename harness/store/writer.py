@@ -38,8 +38,11 @@ class RunWriter:
             self._file.close()
             raise UsageError(f"{folder}: has episodes but no run.json. Restore that file, or choose another --out.")
 
-    def begin(self, info: RunInfo) -> None:
+    def describe(self, info: RunInfo) -> None:
         write_whole(self.folder / "run.json", info.model_dump_json(indent=2) + "\n")
+
+    def begin(self, info: RunInfo) -> None:
+        self.describe(info)
         with (self.folder / "episodes.jsonl").open("rb") as file:
             last = b"\n"
             for line in file:

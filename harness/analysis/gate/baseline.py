@@ -29,6 +29,8 @@ def baseline_checks(baseline: EpisodeTable, run: EpisodeTable, names: list[str])
         # A part of the suite that was picked on purpose, such as the smoke tasks, can be held against the whole.
         is_picked = run.config.run.select != baseline.config.run.select and shared >= MIN_TASKS
         tasks = len(now) if is_picked else max(len(now), len(before))
+        if (run.sampling or baseline.sampling) and shared >= MIN_TASKS:  # and so can the part that a run drew
+            tasks = min(len(now), len(before))
         if now and before and shared < tasks:
             status: Status = "inconclusive" if shared < LEAST_OVERLAP * tasks else "pass"
             reason = f"Only {shared} of {count(tasks, 'task')} can be compared with it. Pin a new baseline."

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.gate.baseline import about_baseline, baseline_checks, changed_tasks
 from harness.analysis.gate.significance import Check, Gap, Sample, Status, check_of, decide, gap_in
+from harness.analysis.sampling import Sampling
 from harness.analysis.served_tier import tier_asked, with_tier_counts
 from harness.analysis.summary import Summary
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
@@ -123,7 +124,7 @@ def _questions(
     tonight = _with_parts(run)
     for name in names:
         rows = tonight[tonight.config == name]
-        finished = _sample(user, _finished(rows))
+        finished = _sample(user, _finished(rows), sampling=run.sampling)
         for key, threshold in gate.thresholds_for(name).items():
             bound, _, metric = key.partition("_")
             if metric != "tier_served" or tier_asked(run, name) != "auto":
@@ -139,7 +140,8 @@ def _questions(
             rows, before = tonight_alike[tonight_alike.config == name], earlier[earlier.config == name]
             yield from _against_baseline(name, rows, before, metrics, user, gate.against_baseline == BASELINE_METRICS)
     for name, other in gate.not_worse_than.items():
-        both = _sample(user, *(_finished(tonight[tonight.config == one]) for one in (name, other)))
+        sides = (_finished(tonight[tonight.config == one]) for one in (name, other))
+        both = _sample(user, *sides, sampling=run.sampling)
         yield _Question(name, f"user_minutes no worse than {other}", "user_minutes", both)
 
 
@@ -168,11 +170,14 @@ def _is_measured(sample: Sample | None, metric: Metric) -> bool:
     return bool(was_known and (is_known_now or metric != "tokens_per_second"))
 
 
-def _sample(user: User, *sides: pd.DataFrame, is_baseline: bool = False) -> Sample | None:
+def _sample(
+    user: User, *sides: pd.DataFrame, is_baseline: bool = False, sampling: Sampling | None = None
+) -> Sample | None:
+    """Two nights are compared on the tasks that they share, each counting once, so that takes no `sampling`."""
     table = pd.concat([rows.assign(config=str(column)) for column, rows in enumerate(sides)])
-    if any(rows.empty for rows in sides) or not (outcomes := TaskOutcomes.of(table)):
+    if any(rows.empty for rows in sides) or not (outcomes := TaskOutcomes.of(table, sampling)):
         return None
-    cells = table.groupby(["task", "config"])
+    cells = table.assign(task=sampling.units(table) if sampling else table.task).groupby(["task", "config"])
     parts = cells[[name for pair in _RATIOS.values() for name in pair]].sum()
     parts = parts.assign(mean_turns=cells.waited_turns.mean())
 

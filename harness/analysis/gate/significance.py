@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from harness.analysis.gate.waits import p_waits_longer
+from harness.analysis.sampling import Weights
 from harness.analysis.statistics import MIN_TASKS, Mean, holm
 from harness.analysis.summary import Interval
 from harness.analysis.user_time import Grid, TaskMinutes
@@ -82,7 +83,9 @@ def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: f
         return None
     limits = values[:, 1] if threshold is None else np.full(len(values), threshold)
     worse = (values[:, 0] - limits) * (1 if metric in LOWER_IS_BETTER else -1)
-    value, limit = float(values[:, 0].mean()), float(limits.mean())
+    # A ratio of totals is about the requests that were made, so it is never weighted.
+    weights = Weights() if metric in sample.ratios else sample.minutes.outcomes.weights
+    value, limit = float(weights.average(values[:, 0])), float(weights.average(limits))
 
     def gap(mean: Mean, tolerated: float, family: Family = "main") -> Gap:
         p_values = {_WORSE: mean.p_above(tolerated)}
@@ -90,7 +93,7 @@ def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: f
 
     if metric == "user_minutes":
         minutes, solved = sample.minutes, sample.minutes.outcomes.solved
-        waiting = minutes.waiting.mean(axis=0)
+        waiting = weights.average(minutes.waiting)
         if threshold is not None:
             whole = gap(minutes.mean(worse, solved[:, 0]), float(waiting[0] * tolerance))
             return _with_best_case(whole, minutes)
@@ -103,10 +106,10 @@ def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: f
     if metric == "tokens_per_second":
         return gap(Mean.of(worse), limit * tolerance, "service" if threshold is None else "main")
     if metric == "cost_usd":
-        return gap(Mean.of(worse), 0)
+        return gap(weights.mean(worse), 0)
     # A rate, with the usual floor: room for two misses that the run did not meet.
     one_miss = 1 / sample.ratios[metric][1][:, 0].mean() if metric in sample.ratios else 1
-    mean = Mean.of(worse, floor=2 * one_miss**2)
+    mean = weights.mean(worse, floor=2 * one_miss**2)
     if threshold is None and metric in RATE_TOLERANCES:
         return gap(mean, RATE_TOLERANCES[metric], "service")
     return gap(mean, 0)
@@ -115,28 +118,29 @@ def gap_in(sample: Sample, metric: Metric, threshold: float | None, tolerance: f
 def _with_best_case(gap: Gap, minutes: TaskMinutes) -> Gap:
     """Mistakes only add minutes. So a wait that passes the threshold without them needs no floor for failures."""
     without_mistakes = minutes.user.prompt_minutes + minutes.user.review_share * minutes.by_hand
-    p_value = Mean.of(minutes.waiting[:, 0] + without_mistakes - gap.limit).p_above(gap.tolerated)
+    excess = minutes.waiting[:, 0] + without_mistakes - gap.limit
+    p_value = minutes.outcomes.weights.mean(excess).p_above(gap.tolerated)
     return replace(gap, p_values={**gap.p_values, "The wait makes it too long, even with no mistakes.": p_value})
 
 
 def _with_parts(gap: Gap, sample: Sample, tolerance: float) -> Gap:
     """Adds a test of the mistakes and one of the wait, so that the noise of one does not hide a change in the other."""
-    minutes, outcomes = sample.minutes, sample.minutes.outcomes
-    waiting, mistakes = minutes.waiting.mean(axis=0), minutes.mistakes.mean(axis=0)
+    minutes, outcomes, weights = sample.minutes, sample.minutes.outcomes, sample.minutes.outcomes.weights
+    waiting, mistakes = weights.average(minutes.waiting), weights.average(minutes.mistakes)
     p_values = dict(gap.p_values)
     if waiting[0] >= waiting[1] * (1 - tolerance):  # no speed was gained in exchange
         # Between two nights, so small a gain is load. Between two configurations, it may pay for the mistakes.
         costs_more = mistakes[0] > mistakes[1] if sample.is_baseline else gap.worse.value > gap.tolerated
         # Failed attempts are counted, since follow-ups can hide them from the solve rate.
         failed, most = outcomes.follow_ups + (1 - outcomes.solved), outcomes.most_follow_ups + 1
-        p_more = Mean.of(failed[:, 0] - failed[:, 1], floor=2 * most**2).p_above(0) if costs_more else 1
+        p_more = weights.mean(failed[:, 0] - failed[:, 1], floor=2 * most**2).p_above(0) if costs_more else 1
         reason = "Clearly more of its attempts fail." if most > 1 else "It solves clearly fewer tasks."
         p_values = {_WORSE: 2 * gap.p_worse, reason: 2 * p_more}
     if waiting[0] <= waiting[1]:
         return replace(gap, p_values=p_values)
     p_wait = p_waits_longer(sample.values("wait_seconds"), None, tolerance)
     # A longer wait may buy fewer mistakes, so the total must be worse too, going by the mistakes that were seen.
-    p_total = Mean.of(minutes.total[:, 0] - minutes.total[:, 1]).p_above(0)
+    p_total = weights.mean(minutes.total[:, 0] - minutes.total[:, 1]).p_above(0)
     p_values["It waits clearly longer, and fewer mistakes do not make up for that."] = max(p_wait, p_total)
     return replace(gap, p_values=p_values, waits_longer=p_wait <= FALSE_ALARMS["service"])
 

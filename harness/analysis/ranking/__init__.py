@@ -59,9 +59,9 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
     episodes = episodes.taken_over(user.max_follow_ups)
     table, order = episodes.rows, episodes.names
     pairs = _pairs(episodes, user)
-    harsh = errors_as_failures(pairs, episodes) if pairs else None
+    choice = _choice(pairs, episodes) if pairs else None
+    minutes, harsh = (choice.minutes, choice.harsh) if choice else (None, None)
     comparisons, fragile = compare(pairs, harsh) if pairs else ([], [])
-    minutes = _ranked_minutes(pairs, episodes) if pairs else None
     notices = list(warnings.about_assumptions(minutes)) if minutes else []
     if minutes and harsh and (harsh_outcomes := harsh.outcomes.common_to(minutes.outcomes.configs)):
         notices += warnings.about_errors(minutes, replace(minutes, outcomes=harsh_outcomes), fragile)
@@ -81,10 +81,11 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         leaders=front,
         simulated=any(config.simulated for config in configs),
         complete=not (lacks_shards or any(config.errors or config.not_run for config in configs)),
+        stopped="settled" if episodes.info.drawing and episodes.info.drawing.settled else None,
         without=list(episodes.left_out),
         measured_at=episodes.measured_at,
         baseline=order[0],
-        tasks=len(minutes.outcomes.tasks) if minutes else 0,
+        tasks=minutes.outcomes.task_count if minutes else 0,
         by_hand_minutes=minutes.by_hand if minutes else hand * user.hand_scale,
         hand_minutes_vary=bool(minutes and minutes.sizes_vary),
         unsized_tasks=int(np.isnan(minutes.outcomes.hand_minutes).sum()) if minutes else 0,
@@ -94,8 +95,8 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         sensitivity=sensitivity(minutes) if minutes else [],
         routing=routing_advice(minutes, episodes) if minutes else None,
     )
-    if minutes and pairs:
-        summary.recommendation = recommend(Choice(minutes, pairs, harsh), summary)
+    if choice:
+        summary.recommendation = recommend(choice, summary)
     return Ranking.of(summary, minutes, pairs, episodes, list(warnings.about_run(summary, episodes, minutes)), notices)
 
 
@@ -103,15 +104,22 @@ def _pairs(episodes: EpisodeTable, user: User) -> Pairs | None:
     scored = episodes.rows[episodes.rows.outcome != "error"]
     if scored.empty:
         return None
-    outcomes = TaskOutcomes.on_every_task(scored)
+    outcomes = TaskOutcomes.on_every_task(scored, episodes.sampling)
     coverage, declared = coverage_of(outcomes, episodes), declared_groups(episodes.config, outcomes.configs)
     return Pairs(outcomes, user, episodes.names, declared, coverage.incomplete, set(outcomes.configs) - coverage.ranked)
 
 
-def _ranked_minutes(pairs: Pairs, episodes: EpisodeTable) -> TaskMinutes | None:
+def choose(episodes: EpisodeTable, user: User) -> Choice | None:
+    """The recommendation's choice alone, which is all that a run needs to know whether to go on."""
+    episodes = episodes.taken_over(user.max_follow_ups)
+    return _choice(pairs, episodes) if (pairs := _pairs(episodes, user)) else None
+
+
+def _choice(pairs: Pairs, episodes: EpisodeTable) -> Choice | None:
     if not (outcomes := pairs.outcomes.common_to(set(pairs.outcomes.configs) - pairs.unranked)):
         return None
-    return pairs.with_pooling(TaskMinutes(outcomes, pairs.user), declared_groups(episodes.config, outcomes.configs))
+    minutes = pairs.with_pooling(TaskMinutes(outcomes, pairs.user), declared_groups(episodes.config, outcomes.configs))
+    return Choice(minutes, pairs, errors_as_failures(pairs, episodes), sorted(episodes.dropped_early & pairs.unranked))
 
 
 def ranked(configs: list[ConfigSummary]) -> list[ConfigSummary]:
@@ -131,4 +139,5 @@ def errors_as_failures(pairs: Pairs, episodes: EpisodeTable) -> Pairs | None:
     if not (is_error := table.outcome == "error").any():
         return None
     costs = table.cost_usd.mask(is_error & table.cost_usd.isna(), 0)
-    return replace(pairs, outcomes=TaskOutcomes.on_every_task(table.assign(cost_usd=costs)), measured=pairs)
+    outcomes = TaskOutcomes.on_every_task(table.assign(cost_usd=costs), episodes.sampling)
+    return replace(pairs, outcomes=outcomes, measured=pairs)

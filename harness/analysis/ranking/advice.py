@@ -161,7 +161,7 @@ def _multiple(dear: ConfigSummary, cheap: ConfigSummary) -> str:
 
 
 def _assumptions(summary: Summary, found: Recommendation, points: list[TurningPoint]) -> str:
-    sentences = []
+    sentences: list[str] = []
     for key in list(dict.fromkeys(point.key for point in points))[:MAX_ASSUMPTIONS]:
         claim, write = _ASSUMED[key]
         changes = [

@@ -29,7 +29,7 @@ def failure_cost(pair: Pair) -> tuple[float | None, FiellerSet | None]:
     """
     minutes = pair.minutes
     sure = pair.difference(minutes.waiting) + pair.difference(minutes.money) + pair.difference(minutes.following_up)
-    rate = Mean.of(-pair.solved, floor=2)  # the usual floor, in failures
+    rate = Mean.of(-pair.solved, 2 * pair.weights.floor_scale)  # the usual floor, in failures
     tie = -float(sure.mean()) / rate.value if abs(rate.value) > _TINY else 0
     return tie if tie > 0 else None, fieller(sure, -pair.solved, rate)
 

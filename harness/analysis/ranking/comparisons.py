@@ -67,12 +67,12 @@ def _speed_fields(pair: Pair, extra_waiting: float) -> dict[str, Any]:
         return {}
     minutes = pair.minutes
     faster, slower, sign = (pair.config, pair.against, -1) if extra_waiting < 0 else (pair.against, pair.config, 1)
-    if not (failure_minutes := float(pair.failure_costs.mean())):
+    if not (failure_minutes := float(pair.weights.average(pair.failure_costs).item())):
         return {"faster": faster}
     saving = sign * (extra_waiting + float(pair.difference(minutes.money).mean()))
     affordable = max(saving, 0) / failure_minutes
     # It can fail more often than the other only on the tasks that the other solves.
-    possible = float(minutes.outcomes.solved[pair.rows, minutes.column(slower)].mean())
+    possible = float(pair.weights.average(minutes.outcomes.solved[pair.rows, minutes.column(slower)]))
     return {
         "faster": faster,
         "affordable_failures": 100 * min(affordable, possible),

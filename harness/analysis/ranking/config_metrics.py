@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from harness.analysis.episode_table import WAIT_PARTS, EpisodeTable
-from harness.analysis.statistics import Mean, percentiles
+from harness.analysis.sampling import task_weights
+from harness.analysis.statistics import percentiles
 from harness.analysis.summary import ConfigSummary, Interval, Minutes
 from harness.analysis.timing_error import MIN_STREAM_SECONDS
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes
@@ -21,23 +22,24 @@ def config_metrics(
     name: str, rows: pd.DataFrame, episodes: EpisodeTable, minutes: TaskMinutes | None, user: User, is_incomplete: bool
 ) -> ConfigSummary:
     errors, scored = rows[rows.outcome == "error"], rows[rows.outcome != "error"]
-    tasks = scored.task.nunique()
+    tasks, weights = scored.task.nunique(), task_weights(scored, episodes.sampling)
     fields: dict[str, Any] = {}
     if minutes and name in minutes.outcomes.configs:
-        scored = scored[scored.task.isin(minutes.outcomes.tasks)]
-        fields = {**minutes_fields(name, minutes), "pass_hat_k": _pass_hat_k(scored)}
-    elif len(scored) and (own := TaskOutcomes.of(scored)):
+        scored = scored[minutes.outcomes.has_task_of(scored)]
+        fields = {**minutes_fields(name, minutes), "pass_hat_k": _pass_hat_k(scored, weights)}
+    elif len(scored) and (own := TaskOutcomes.of(scored, episodes.sampling)):
         # It is not ranked, but its own tasks still tell something.
         fields = {
-            "solved_rate": float(own.solved.mean()),
-            "wait_minutes": user.wait_scale * float(own.known_wait_seconds.mean()) / 60 if own.has_waits else None,
-            "cost_usd": user.cost_factor * float(own.cost_usd.mean()) if own.has_costs else None,
+            "solved_rate": own.average(own.solved),
+            "wait_minutes": user.wait_scale * own.average(own.known_wait_seconds) / 60 if own.has_waits else None,
+            "cost_usd": user.cost_factor * own.average(own.cost_usd) if own.has_costs else None,
         }
     return ConfigSummary(
         name=name,
         simulated=bool(rows.simulated.any()) or episodes.config.is_simulated(name),
         tasks=tasks,
         incomplete=is_incomplete,
+        dropped_after=tasks if tasks and name in episodes.dropped_early else None,
         episodes=len(rows),
         errors=len(errors),
         suspect_passes=int(rows.is_suspect.sum()),
@@ -47,7 +49,7 @@ def config_metrics(
         availability=_ratio(rows.turns.sum(), rows.turns.sum() + rows.failed_attempts.sum()),
         spent_usd=episodes.spent_usd.get(name),
         **fields,
-        **_wait_parts(scored),
+        **_wait_parts(scored, weights),
         **_turn_fields(scored[scored.turns > 0]),
     )
 
@@ -57,7 +59,7 @@ def minutes_fields(name: str, minutes: TaskMinutes) -> dict[str, Any]:
     column, outcomes, monthly_tasks = minutes.column(name), minutes.outcomes, minutes.user.tasks_per_month
 
     def mean(grid: Grid) -> float:
-        return float(grid[:, column].mean())
+        return outcomes.average(grid[:, column])
 
     interval = _not_below_zero(minutes.mean(minutes.total[:, column], outcomes.solved[:, column]).interval)
     fields: dict[str, Any] = {
@@ -85,29 +87,33 @@ def minutes_fields(name: str, minutes: TaskMinutes) -> dict[str, Any]:
         fields["cost_usd"] = cost
         fields["cost_per_solved_usd"] = _ratio(cost, mean(outcomes.solved))
         if monthly_tasks:
-            monthly = _not_below_zero(Mean.of(minutes.cost_usd[:, column]).interval).times(monthly_tasks)
+            monthly = _not_below_zero(outcomes.weights.mean(minutes.cost_usd[:, column]).interval).times(monthly_tasks)
             fields["usd_per_month"], fields["usd_per_month_interval"] = monthly.value, monthly
     return fields
 
 
-def _wait_parts(rows: pd.DataFrame) -> dict[str, Any]:
+def _wait_parts(rows: pd.DataFrame, weights: "pd.Series[float]") -> dict[str, Any]:
     """Each task counts once, as in the wait. A part that any episode lacks is unknown."""
     known = [part for part in WAIT_PARTS if len(rows) and rows[part].notna().all()]
-    return {part: float(rows[part].groupby(rows.task).mean().mean()) for part in known}
+    return {part: _average(rows[part].groupby(rows.task).mean(), weights) for part in known}
+
+
+def _average(by_task: "pd.Series[float]", weights: "pd.Series[float]") -> float:
+    return float(np.average(by_task, weights=weights[by_task.index]))
 
 
 def _not_below_zero(interval: Interval) -> Interval:
     return interval if interval.low is None else interval.model_copy(update={"low": max(interval.low, 0)})
 
 
-def _pass_hat_k(rows: pd.DataFrame) -> dict[int, float]:
+def _pass_hat_k(rows: pd.DataFrame, weights: "pd.Series[float]") -> dict[int, float]:
     """The chance that k trials of a task all pass, for each k that every task has the trials for."""
     counts = (rows.outcome == "solved").groupby(rows.task).agg(["sum", "size"])
     passes, trials = counts["sum"].to_numpy(), counts["size"].to_numpy()
     chance, found = np.ones(len(counts)), {}
     for k in range(1, min(trials.min(), MAX_K) + 1):
         chance = chance * np.maximum(passes - k + 1, 0) / (trials - k + 1)
-        found[k] = float(chance.mean())
+        found[k] = _average(pd.Series(chance, counts.index), weights)
     return found
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Set
 from dataclasses import dataclass
 
-import numpy as np
-
 from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.user_time import TaskOutcomes
 
@@ -24,6 +22,7 @@ def coverage_of(outcomes: TaskOutcomes, episodes: EpisodeTable) -> Coverage:
     names, finished = outcomes.configs, outcomes.finished
     shared = finished.T.astype(float) @ finished
     places = [names.index(name) for name in episodes.names if name in names]
+    places = [place for place in places if names[place] not in episodes.dropped_early] or places
     unfinished = _unfinished(episodes)
 
     def is_cut_short(one: int) -> bool:
@@ -48,7 +47,7 @@ def coverage_of(outcomes: TaskOutcomes, episodes: EpisodeTable) -> Coverage:
         if _is_nearly_all(counts[place], total) and left.sum() >= total / 2:
             ranked.add(names[place])
             common = left
-    lacking = {names[place] for place in np.flatnonzero(counts < total)}
+    lacking = {names[place] for place in places if counts[place] < total}
     return Coverage(ranked, unfinished | lacking | {names[place] for place in places if place not in candidates})
 
 

@@ -19,26 +19,28 @@ def stages_of(minutes: TaskMinutes, rows: pd.DataFrame) -> list[TaskMinutes]:
     """The ranked episodes with at most no follow-up, one, two and so on, each configuration with its own outcomes."""
     outcomes, stages = minutes.outcomes, []
     if outcomes.follow_ups.any():
-        rows = rows[(rows.outcome != "error") & rows.config.isin(outcomes.configs) & rows.task.isin(outcomes.tasks)]
+        rows = rows[(rows.outcome != "error") & rows.config.isin(outcomes.configs) & outcomes.has_task_of(rows)]
         for follow_ups in range(rows.follow_ups.max()):
             cut = taken_over(rows, follow_ups)
             # Every stage must rest on the same times.
             timed = cut.assign(wait_seconds=cut.wait_seconds.where(rows.wait_seconds.notna()))
-            stages.append(replace(TaskOutcomes.on_every_task(timed), hand_minutes=outcomes.hand_minutes))
+            stages.append(
+                replace(TaskOutcomes.on_every_task(timed, outcomes.sampling), hand_minutes=outcomes.hand_minutes)
+            )
     return [TaskMinutes(stage, minutes.user) for stage in (*stages, outcomes)]
 
 
 def follow_up_fields(stages: Sequence[TaskMinutes], is_exact: bool = False) -> dict[str, dict[str, Any]]:
     """Fields of each ConfigSummary. `is_exact` is for numbers that were given, which need no cross-validation."""
-    first, last = stages[0], stages[-1]
-    first_try = first.outcomes.solved.mean(axis=0)
-    extra = (last.total - TaskMinutes(first.outcomes.if_solved(), first.user).total).mean(axis=0)
+    first, last, weights = stages[0], stages[-1], stages[-1].outcomes.weights
+    first_try = weights.average(first.outcomes.solved)
+    extra = weights.average(last.total - TaskMinutes(first.outcomes.if_solved(), first.user).total)
     found: dict[str, dict[str, Any]] = {}
     for column, name in enumerate(last.outcomes.configs):
         failing = 1 - first_try[column]
         found[name] = {
             "first_try_rate": float(first_try[column]),
-            "follow_ups": float(last.outcomes.follow_ups[:, column].mean()),
+            "follow_ups": last.outcomes.average(last.outcomes.follow_ups[:, column]),
             "mistake_minutes": max(float(extra[column] / failing), 0) if failing > _TINY else None,
         }
         if len(stages) > 1:
@@ -57,10 +59,11 @@ def _reached(stages: Sequence[TaskMinutes], column: int) -> Sequence[TaskMinutes
 
 
 def _after_attempt(stage: TaskMinutes, column: int) -> AfterAttempt:
-    total = float(stage.total[:, column].mean())
+    average = stage.outcomes.average
+    total = average(stage.total[:, column])
     return AfterAttempt(
-        solved_rate=float(stage.outcomes.solved[:, column].mean()),
-        minutes_so_far=total - float(stage.sum_of(TAKE_OVER_TERMS)[:, column].mean()),
+        solved_rate=average(stage.outcomes.solved[:, column]),
+        minutes_so_far=total - average(stage.sum_of(TAKE_OVER_TERMS)[:, column]),
         user_minutes=total,
     )
 
@@ -70,9 +73,11 @@ def _take_over(stages: Sequence[TaskMinutes], column: int, is_exact: bool) -> Ta
     solved = np.column_stack([stage.outcomes.solved[:, column] for stage in stages])
     if len(stages) < 2 or (len(minutes) < 2 and not is_exact):
         return None
-    totals, tasks = minutes.sum(axis=0, keepdims=True), np.arange(len(minutes))
+    weights = stages[-1].outcomes.weights.each
+    weighted = minutes if weights is None else weights[:, None] * minutes
+    totals, tasks = weighted.sum(axis=0, keepdims=True), np.arange(len(minutes))
     # Each task stops where the other tasks would have it stop, so its own result never picks its limit.
-    chosen = _quickest(totals if is_exact else totals - minutes)
+    chosen = _quickest(totals if is_exact else totals - weighted)
     savings = minutes[:, -1] - minutes[tasks, chosen]
     saving = Interval(value=0, low=None, high=None)
     if (chosen < len(stages) - 1).any():

@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.analysis.sampling import Weights
 from harness.analysis.statistics import ALPHA, Mean
 from harness.analysis.user_time import Grid, TaskMinutes, TaskOutcomes, floored_mean
 from harness.config import Config, User
@@ -39,7 +40,15 @@ class Pair:
     """Of every configuration and task. Only this pair's columns and `rows` mean anything."""
     rows: NDArray[np.intp]
 
+    @cached_property
+    def weights(self) -> Weights:
+        return self.minutes.outcomes.weights_of(self.rows)
+
     def difference(self, grid: Grid) -> Grid:
+        """For each task. Any weights are in the values, so their plain mean and variance are the right ones."""
+        return self.weights.spread(self._unweighted(grid))
+
+    def _unweighted(self, grid: Grid) -> Grid:
         return self.minutes.difference(grid, self.config, self.against)[self.rows]
 
     def is_within(self, groups: Sequence[Sequence[str]]) -> bool:
@@ -66,7 +75,9 @@ class Pair:
         tests = 2 if self.is_within([*self.minutes.groups, *self.minutes.refuted]) else 1
         if self.is_pooled:
             return Mean.of(self.difference(grid), 0, tests)
-        return floored_mean(self.difference(grid), self.solved, self.failure_costs, self._sizes_vary, tests)
+        return floored_mean(
+            self._unweighted(grid), self.solved, self.failure_costs, self._sizes_vary, self.weights, tests
+        )
 
 
 @dataclass(frozen=True)

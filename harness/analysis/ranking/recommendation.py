@@ -22,7 +22,7 @@ def margin_of(minutes: TaskMinutes) -> float:
 
 def deciding_costs(minutes: TaskMinutes) -> Grid:
     """Each configuration's cost, as it breaks near ties. With an hourly rate it does not, as the scores hold it."""
-    costs = minutes.outcomes.cost_usd.mean(axis=0)
+    costs = minutes.outcomes.weights.average(minutes.outcomes.cost_usd)
     return np.full_like(costs, np.nan) if minutes.user.hourly_rate_usd else costs
 
 
@@ -73,7 +73,7 @@ class Choice:
     @cached_property
     def rivals(self) -> list[str]:
         """Those that the choice is not settled against."""
-        if len(self.minutes.outcomes.tasks) < MIN_TASKS and not self.is_exact:
+        if self.minutes.outcomes.task_count < MIN_TASKS and not self.is_exact:
             return [name for name in self._covered if name != self.config]
         return [name for name, bound in self.bounds.items() if bound > self.margin + TIE]
 
@@ -89,6 +89,10 @@ class Choice:
         outcomes = self.pairs.outcomes
         finished = dict(zip(outcomes.configs, outcomes.finished.sum(axis=0), strict=True))
         return {name: max(tasks - int(finished[name]), 0) for name, tasks in needed.items()}
+
+    @property
+    def has_others(self) -> bool:
+        return len(self._covered) > 1
 
     @cached_property
     def _covered(self) -> list[str]:

@@ -16,6 +16,8 @@ SAFE_SHARE_OF_HAND = 0.1
 
 def routing_advice(minutes: TaskMinutes, episodes: EpisodeTable) -> RoutingAdvice | None:
     """The fast model is the one with the least waiting; the full one is the best of those with other outcomes."""
+    if episodes.sampling:  # it drew its tasks to compare whole configurations, and not to cover each label
+        return None
     plain = [name for name in minutes.outcomes.configs if name not in episodes.config.routes]
     if len(plain) < 2 or len(minutes.outcomes.tasks) < 2 or not minutes.outcomes.has_waits:
         return None

@@ -44,6 +44,8 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     if summary.basis == "imported":
         text = "Imported: times are as the source measured them, and a failure with no `outcome` counts as silent."
         yield Notice("Imported", text)
+    if episodes.sampling:
+        yield Notice("Drawn tasks", _about_drawing(summary, episodes))
     if summary.without:
         yield Notice("Left out", f"Left out with --without: {listed(summary.without)}. The episodes are still stored.")
     if dropped := episodes.info.dropped:
@@ -72,7 +74,7 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     at_limits = episodes.rows[episodes.rows.end_reason.isin(LIMITS) & (episodes.rows.outcome != "error")]
     for config in configs:
         yield from _about_gaps(config)
-        if summary.tasks and config.tasks and not config.rank:
+        if summary.tasks and config.tasks and not (config.rank or config.dropped_after):
             yield Notice(
                 "Incomplete",
                 f"{config.name}: incomplete, with results for {count(config.tasks, 'task')}: too few of the others' "
@@ -95,6 +97,15 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     if episodes.info.sandbox == "none" and len(simulated) < len(summary.configs):
         text = "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
         yield Notice("No sandbox", text)
+
+
+def _about_drawing(summary: Summary, episodes: EpisodeTable) -> str:
+    whole = len(episodes.info.tasks) * episodes.config.run.trials * len(episodes.names)
+    ending = "stopped once settled" if summary.stopped else "can stop early"
+    return (
+        f"This run {ending}, and has {len(episodes.rows):,} of {count(whole, 'episode')}. Its figures are weighted "
+        f"back to all {len(episodes.info.tasks):,} tasks, and its intervals allow for the early stop."
+    )
 
 
 def _about_agents(configs: list[ConfigSummary], summary: Summary) -> Iterator[Notice]:
