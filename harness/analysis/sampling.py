@@ -26,6 +26,7 @@ LEAST_DISAGREEMENT = 0.25
 """Of at most 0.5, so that whatever a prior says, no task is drawn under half as often as another of its size."""
 FLOOR_FACTOR = 2
 """A run that looks often would stop on a lucky spell with few failures, so it leaves room for twice as many unseen."""
+GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 _UNIT = "/"
 """No task has it in its name."""
 
@@ -38,9 +39,11 @@ def plan_drawing(hand_minutes: Mapping[str, float], pass_rates: Mapping[str, flo
     }
     spreads = {task: minutes * disagreement[task] for task, minutes in hand_minutes.items()}
     total, rng = sum(spreads.values()), random.Random(seed)
+    # Each offset is uniform, and those of like tasks are spread evenly, so that no size is left out by luck.
+    order, start = sorted(rng.sample(sorted(spreads), len(spreads)), key=spreads.__getitem__), rng.random()
     return Drawing(
         chances={task: spread * len(spreads) / total for task, spread in spreads.items()},
-        offsets={task: rng.random() for task in sorted(spreads)},
+        offsets={task: (start + place * GOLDEN_RATIO) % 1 for place, task in enumerate(order)},
         stretch=total / sum(hand_minutes.values()) / min(disagreement.values()),
         looks=planned_looks(len(spreads), trials),
     )

@@ -2,10 +2,11 @@
 
 import random
 from contextlib import closing
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 
 from harness import analysis
+from harness.analysis.sampling import drawn_blocks, plan_drawing
 from harness.config import Config
 from harness.records import Attempt, Episode, Fault, RunInfo, TaskInfo, ToolCall, Turn
 from harness.store import RunWriter
@@ -127,3 +128,22 @@ def ranking_of(episodes, configs=None, baseline=None, **user):
 
 def summary_of(episodes, configs=None, baseline=None, **user):
     return ranking_of(episodes, configs, baseline, **user).summary
+
+
+def drawn_run():
+    """The episodes and the description of a run that stopped early, after it had dropped `c`."""
+    sizes = {f"task{number}": 90 if number < 10 else 10 for number in range(100)}
+    drawing, planned = plan_drawing(sizes, {}, trials=1, seed=0), {"a": 55, "b": 55, "c": 30}
+    rng, episodes = random.Random(0), []
+    for name, blocks in planned.items():
+        for task, trial in islice(drawn_blocks(drawing), blocks):
+            solved = {"a": sizes[task] == 10, "b": rng.random() < 0.8, "c": False}[name]
+            more = {"hand_minutes": sizes[task], "cost_usd": rng.random()}
+            episodes.append(episode(name, task, "solved" if solved else "silent", rng.uniform(30, 90), trial, **more))
+    return episodes, info_for(episodes).model_copy(update={"drawing": drawing, "planned": planned})
+
+
+def drawn_ranking(**user):
+    episodes, info = drawn_run()
+    table = analysis.tabulate(episodes, Config(**info.config), info, tool_names())
+    return analysis.rank(table, table.config.user.with_values(user, "test"))

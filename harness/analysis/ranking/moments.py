@@ -16,6 +16,7 @@ from harness.analysis.episode_table import EpisodeTable
 from harness.analysis.ranking import errors_as_failures
 from harness.analysis.ranking.pairs import Group, Names, Pairs, Trouble
 from harness.analysis.ranking.recommendation import MARGIN_SHARE
+from harness.analysis.sampling import Weights
 from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean, quantiles
 from harness.analysis.user_time import (
     HAND_TERMS,
@@ -76,6 +77,7 @@ class Samples:
 class Model:
     min_tasks: int
     most_follow_ups: int
+    floor_scale: float
     order: list[str]
     """The baseline, then the others as the config has them."""
     groups: list[Group]
@@ -118,6 +120,7 @@ def model_of(minutes: TaskMinutes, pairs: Pairs, episodes: EpisodeTable | None, 
     return Model(
         min_tasks=MIN_TASKS,
         most_follow_ups=minutes.outcomes.most_follow_ups,
+        floor_scale=minutes.outcomes.weights.floor_scale,
         order=list(pairs.order),
         groups=sampler.groups,
         troubles={name: sorted(troubles) for name, troubles in pairs.troubles.items()},
@@ -160,19 +163,21 @@ class _Sampler:
         own_groups = [group for group in declared if not set(group).isdisjoint(names)]
         self.groups += [group for group in own_groups if group not in self.groups]
         places = sorted(map(self.groups.index, own_groups))
-        moments = {}
+        moments, weights = {}, outcomes.weights_of(rows)
         for chosen in _subsets(places):
             sides = [_pooled(amounts, name, [self.groups[at] for at in chosen])[rows] for name in names]
-            moments[",".join(map(str, chosen))] = _moments(_first_minus_second(sides))
+            moments[",".join(map(str, chosen))] = _moments(weights.spread(_first_minus_second(sides)))
         solved = _first_minus_second([outcomes.solved[rows, outcomes.configs.index(name)] for name in names])
-        return Sample(list(names), self._task_set(hands[rows]), Mean.of(solved).variance, places, moments)
+        solved_variance = 0 if outcomes.sampling else Mean.of(solved).variance  # as in `floored_mean`
+        return Sample(list(names), self._task_set(hands[rows], weights), solved_variance, places, moments)
 
-    def _task_set(self, hands: Grid) -> int:
-        place = self._task_set_places.setdefault(hands.tobytes(), len(self.task_sets))
+    def _task_set(self, hands: Grid, weights: Weights) -> int:
+        weighted = weights.spread(hands)
+        place = self._task_set_places.setdefault(weighted.tobytes(), len(self.task_sets))
         if place == len(self.task_sets):
             # In sorted order: the tasks with no estimate, then those with one from the smallest to the largest.
             distinct = hands[np.unique(hands[:, 0], return_index=True)[1]].tolist()
-            self.task_sets.append(TaskSet(len(hands), _moments(hands), [*distinct[:2], distinct[-1]]))
+            self.task_sets.append(TaskSet(len(hands), _moments(weighted), [*distinct[:2], distinct[-1]]))
         return place
 
 

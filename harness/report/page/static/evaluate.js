@@ -59,7 +59,7 @@ class Evaluator {
     const meanSquare = cost ** 2 + (failureShare ** 2 * varianceOf(taskSet.hand, hand) * (tasks - 1)) / tasks;
     const [smallest, largest] = this.handRange(taskSet);
     const asIfTypical = largest - smallest > TINY ? sample.solved_variance * meanSquare : 0;
-    return Math.max((2 * cost ** 2) / (tasks - 1), asIfTypical);
+    return Math.max((2 * this.model.floor_scale * cost ** 2) / (tasks - 1), asIfTypical);
   }
 
   /** A mean with its 95% interval. `exceeds` tests a distance against the standard error, at alpha / divisor. */
