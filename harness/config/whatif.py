@@ -52,6 +52,11 @@ class Scenario(Settings):
     user: User = User()
     configs: dict[str, AssumedConfig] = Field(min_length=1)
 
+    @property
+    def most_follow_ups(self) -> int:
+        most = max(config.follow_ups for config in self.configs.values())
+        return most if self.user.max_follow_ups is None else min(most, self.user.max_follow_ups)
+
 
 class Retiming(Settings):
     tokens_per_second: Positive | None = None

@@ -19,7 +19,7 @@ from harness.analysis.ranking.verdict import leaders, verdict_sentence, winner
 from harness.analysis.ranking.warnings import Notice
 from harness.analysis.summary import ConfigSummary, Summary
 from harness.analysis.user_time import TaskMinutes, TaskOutcomes
-from harness.config import User
+from harness.config import Scenario, User
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Ranking:
     """None for bare numbers."""
     about_run: list[Notice]
     about_assumptions: list[Notice]
+    scenario: Scenario | None = None
+    """The bare numbers, if those were ranked."""
 
     @classmethod
     def of(

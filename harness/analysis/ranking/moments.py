@@ -157,7 +157,7 @@ class _Sampler:
         if id(outcomes) not in self._columns:
             self._columns[id(outcomes)] = (
                 np.hstack([size(outcomes) for size in HAND_TERMS.values()]),
-                _amounts(outcomes),
+                amounts_of(outcomes),
             )
         hands, amounts = self._columns[id(outcomes)]
         own_groups = [group for group in declared if not set(group).isdisjoint(names)]
@@ -181,7 +181,7 @@ class _Sampler:
         return place
 
 
-def _amounts(outcomes: TaskOutcomes) -> dict[str, Grid]:
+def amounts_of(outcomes: TaskOutcomes) -> dict[str, Grid]:
     """For each configuration, a row for each task, with the columns of `column_weights`."""
     grids = []
     for term in TERMS:

@@ -1,6 +1,7 @@
 """The same model on numbers that nobody measured."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,9 +23,8 @@ from harness.formatting import listed
 
 def rank_scenario(scenario: Scenario) -> Ranking:
     names, user = list(scenario.configs), scenario.user
-    most = max(config.follow_ups for config in scenario.configs.values())
-    most = most if user.max_follow_ups is None else min(most, user.max_follow_ups)
-    stages = [TaskMinutes(_expected(scenario, follow_ups), user) for follow_ups in range(most + 1)]
+    allowed = range(scenario.most_follow_ups + 1)
+    stages = [TaskMinutes(expected_outcomes(scenario, follow_ups), user) for follow_ups in allowed]
     minutes, pairs = stages[-1], Pairs(stages[-1].outcomes, user, names)
     followed = follow_up_fields(stages, is_exact=True)
     sampled, _ = compare(pairs)
@@ -58,12 +58,13 @@ def rank_scenario(scenario: Scenario) -> Ranking:
     summary.recommendation = recommend(Choice(minutes, pairs, is_exact=True), summary)
     given = [f"{name} has {_numbers(config)}." for name, config in scenario.configs.items()]
     texts = ["Nothing here was measured: it follows from these numbers.", *given]
-    return Ranking.of(
+    ranking = Ranking.of(
         summary, minutes, pairs, None, [Notice("What if", text) for text in texts], list(about_assumptions(minutes))
     )
+    return replace(ranking, scenario=scenario)
 
 
-def _expected(scenario: Scenario, most_follow_ups: int) -> TaskOutcomes:
+def expected_outcomes(scenario: Scenario, most_follow_ups: int) -> TaskOutcomes:
     """Every failed attempt has the same chance to be admitted, and every follow-up the same chance to recover."""
     assumed = list(scenario.configs.values())
 

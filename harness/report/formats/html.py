@@ -8,6 +8,7 @@ from harness.report.page.data import page_formulas, page_inputs
 from harness.report.page.episode_grid import grid_data, listed_episodes
 from harness.report.page.render import data_element, render_page
 from harness.report.page.transcripts import pack
+from harness.report.page.whatif import scenario_data, with_scenario
 from harness.report.tables import decision, follow_ups, results
 from harness.report.tables.provenance import provenance
 from harness.report.tables.sections import shown
@@ -20,11 +21,13 @@ def render_html(ranking: Ranking, runs: Sequence[Run], transcripts: bool) -> str
     summary, episodes = ranking.summary, ranking.episodes
     listed = listed_episodes(episodes.as_recorded) if episodes and runs and len(episodes.rows) else None
     inputs = page_inputs(ranking, transcripts)
+    inputs = with_scenario(inputs, ranking.scenario) if ranking.scenario else inputs
     render = partial(
         render_page,
         "report.html",
         summary.simulated,
         summary=summary,
+        scenario=ranking.scenario and scenario_data(ranking.scenario),
         about_run=ranking.about_run,
         about_assumptions=ranking.about_assumptions,
         has_costs=bool(ranking.minutes and ranking.minutes.has_costs),

@@ -40,7 +40,7 @@ const setting = (user, key) => `${key}=${user[key] ?? "none"}`;
 function writeAddress(user, original) {
   const address = new URL(location.href);
   address.hash = differingKeys(user, original)
-    .map((key) => setting(user, key))
+    .map((key) => `${encodeURIComponent(key)}=${user[key] ?? "none"}`)
     .join("&");
   history.replaceState(null, "", address);
 }

@@ -34,7 +34,7 @@ function showValuesInUse({ user }) {
   const notes = [
     given.length > 0 && `Made with --set, in place of the run's own values: ${settings(given)}.`,
     changed.length > 0 &&
-      `Changed here, and kept in this page's address: ${settings(changed)}. For the turning points and the price of being surer, run the command under the controls.`,
+      `Changed here, and kept in this page's address: ${settings(changed)}. For the turning points${summary.basis === "whatif" ? "" : " and the price of being surer"}, run the command under the controls.`,
   ];
   fill(byId("values-in-use"), notes.filter(Boolean).join(" "));
 }
@@ -46,6 +46,7 @@ function show() {
   showOverview(view);
   showValuesInUse(view.summary);
   showControls(view);
+  if (view.summary.basis === "whatif") showWhatIf(view.summary, inputs);
   showCharts(view);
   showDifferences(view.summary);
   showFormula(view.summary);

@@ -18,7 +18,7 @@ function frontOf(configs, comparisons) {
 }
 
 function viewFor(inputs, user) {
-  const { model, summary: stored } = inputs;
+  const { model, summary: stored } = inputs.summary.basis === "whatif" ? withLiveNumbers(inputs, user) : inputs;
   const pooled = pooledGroups(model, model.measured, user);
   const evaluator = new Evaluator(model, user, pooled);
   const configs = rankedConfigs(stored, evaluator, user);
