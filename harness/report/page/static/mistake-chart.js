@@ -97,6 +97,6 @@ function mistakeChart({ summary, curve }, ranked, series) {
     steps.length
       ? `While a failure is cheap, ${start} is first; ${steps.join("; ")}.`
       : `${start} is first however long a failure takes to fix.`,
-    " These lines are means: the verdict says how sure the order is.",
+    summary.basis !== "whatif" && " These lines are means: the verdict says how sure the order is.",
   );
 }

@@ -64,7 +64,7 @@ function comparisonsTable(summary, pairs, title, firstColumn, label) {
     );
   if (pairs.some((pair) => pair.dearer)) {
     notes.push(
-      "Where the quicker of a pair costs more, its price pays if your hour is worth more than the last column. That is at the means, however unclear the verdict.",
+      `Where the quicker of a pair costs more, its price pays if your hour is worth more than the last column.${summary.basis === "whatif" ? "" : " That is at the means, however unclear the verdict."}`,
     );
   }
   const header = [
