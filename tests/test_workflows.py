@@ -40,6 +40,7 @@ def configure(solving):
 
 def shell(script, **variables):
     variables |= {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "GITHUB_STEP_SUMMARY": "job.md"}
+    variables |= {"GITHUB_OUTPUT": "outputs"}
     return subprocess.run(["bash", "-ec", script], env=os.environ | variables).returncode
 
 
@@ -48,15 +49,26 @@ def steps(file, job):
     return [step["run"] for step in found if "run" in step and not step["name"].startswith("Install")]
 
 
+def assert_two_nights_link_to_reports(root, uploaded):
+    nights = json.loads((root / "tonight/history.json").read_text())["nights"]
+    reports = {(root / "tonight" / night["report"]).resolve() for night in nights}
+    assert len(reports) == 2 and reports <= {path.resolve() for pattern in uploaded for path in root.glob(pattern)}
+
+
 def test_the_nightly_workflow_pins_a_baseline_and_keeps_each_night(tmp_path):
     assert shell("git init -q --bare origin.git") == 0
-    for night, solving, codes in (("first", 1, [0, 0, 3, 0]), ("second", 0, [0, 0, 3, 0])):
+    for night, solving, codes in (("first", 1, [0, 0, 0, 3, 0]), ("second", 0, [0, 0, 0, 3, 0])):
         configure(solving)
         assert shell(f"git clone -q origin.git {night} && cp -r suite breakeven.toml {night}") == 0
         assert [shell(f"cd {night}\n{step}") for step in steps("github-nightly.yml", "measure")] == codes
     assert "baseline" not in Path("first/tonight/junit.xml").read_text()
     assert "no worse than the baseline" in Path("second/job.md").read_text()
-    assert len(json.loads(Path("second/tonight/history.json").read_text())["nights"]) == 2
+    upload = yaml.safe_load((EXAMPLES / "github-nightly.yml").read_text())["jobs"]["measure"]["steps"][-1]
+    assert_two_nights_link_to_reports(Path("second"), upload["with"]["path"].split())
+    assert Path("first/outputs").read_text() == Path("second/outputs").read_text(), "the cache is saved only once"
+    write_task(tmp_path / "second/suite/three", {"tests/extra.txt": ""})
+    assert shell(f"cd second\nbreakeven tasks verify suite/three\n{steps('github-nightly.yml', 'measure')[2]}") == 0
+    assert len(set(Path("second/outputs").read_text().split())) == 2, "and again once it holds more"
     assert Path("second/runs/baseline/run.json").read_text() == Path("first/tonight/run.json").read_text()
 
 
@@ -70,8 +82,10 @@ def test_the_pull_request_workflow_merges_its_shards_and_comments():
 
 def test_the_gitlab_job_measures_every_night_and_leaves_what_it_declares():
     job = yaml.safe_load((EXAMPLES / "gitlab-ci.yml").read_text())["breakeven"]
+    cache = job["variables"]["BREAKEVEN_CACHE"].replace("$CI_PROJECT_DIR", os.getcwd())
     for _ in range(2):
-        assert shell("\n".join(job["script"])) == 3
-    assert len(json.loads(Path("tonight/history.json").read_text())["nights"]) == 2
+        assert shell("\n".join(job["script"]), BREAKEVEN_CACHE=cache) == 3
+    assert_two_nights_link_to_reports(Path(), job["artifacts"]["paths"])
     assert "breakeven.gate" in Path(job["artifacts"]["reports"]["junit"]).read_text()
-    assert Path(job["cache"]["paths"][0], "baseline/run.json").exists()
+    [runs], [built] = (one["paths"] for one in job["cache"])
+    assert Path(runs, "baseline/run.json").exists() and list(Path(built, "checks").iterdir())

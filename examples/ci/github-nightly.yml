@@ -1,8 +1,8 @@
 # Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
 #
-# Each night's results, without transcripts, are kept on the branch breakeven-runs. The first complete night becomes the
-# baseline, and stays so until you start the workflow by hand with `pin` ticked.
+# Each night's results and report, without transcripts, are kept on the branch breakeven-runs. The first complete night
+# becomes the baseline, and stays so until you start the workflow by hand with `pin` ticked.
 name: breakeven nightly
 
 on:
@@ -47,8 +47,17 @@ jobs:
       # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
       # - run: pipx install uv
 
+      - name: Restore the built task environments
+        id: restored
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/breakeven-cache
+          key: breakeven-cache-
+          restore-keys: breakeven-cache-
+
       - name: Measure
         env:
+          BREAKEVEN_CACHE: ${{ runner.temp }}/breakeven-cache
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           # And a line for each variable that an api_key_env names.
@@ -61,6 +70,22 @@ jobs:
             mkdir -p runs/baseline
             cp tonight/{run.json,episodes.jsonl,digest.json} runs/baseline
           fi
+
+      - name: Name the cache by what it holds
+        id: held
+        if: ${{ !cancelled() && hashFiles('tonight/run.json') != '' }}
+        env:
+          BREAKEVEN_CACHE: ${{ runner.temp }}/breakeven-cache
+        run: |
+          held=$(find "$BREAKEVEN_CACHE"/{environments,patches,checks} -maxdepth 1 2>/dev/null | sort | sha256sum)
+          echo "key=breakeven-cache-${held:0:16}" >> "$GITHUB_OUTPUT"
+
+      - name: Save it, if anything new was built
+        if: ${{ !cancelled() && steps.held.outputs.key && steps.held.outputs.key != steps.restored.outputs.cache-matched-key }}
+        uses: actions/cache/save@v4
+        with:
+          path: ${{ runner.temp }}/breakeven-cache
+          key: ${{ steps.held.outputs.key }}
 
       - name: Gate
         if: ${{ !cancelled() && hashFiles('tonight/run.json') != '' }}
@@ -80,7 +105,9 @@ jobs:
           night="runs/nights/$(date -u +%F_%H%M%S)"
           mkdir -p "$night"
           cp tonight/{run.json,episodes.jsonl} "$night"
-          breakeven history runs/nights --out tonight || true  # the night is stored even if it cannot be drawn
+          # The night is stored even if it cannot be drawn.
+          breakeven report "$night" --no-transcripts || true
+          breakeven history runs/nights --out tonight || true
           git -C runs add --all
           git -C runs -c user.name=breakeven -c user.email= commit -qm "Add $night"
           git -C runs push origin HEAD:refs/heads/breakeven-runs
@@ -89,4 +116,7 @@ jobs:
         if: always()
         with:
           name: breakeven-report
-          path: tonight
+          # tonight/history.html links to the others.
+          path: |
+            tonight
+            runs/nights/*/report.html

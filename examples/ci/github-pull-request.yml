@@ -40,8 +40,18 @@ jobs:
       # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
       # - run: pipx install uv
 
+      - name: Keep the built task environments, starting from the nightly workflow's if there are any
+        uses: actions/cache@v4
+        with:
+          path: ${{ runner.temp }}/breakeven-cache
+          key: breakeven-shard-${{ matrix.shard }}-${{ hashFiles('breakeven.toml', '**/task.toml') }}
+          restore-keys: |
+            breakeven-shard-${{ matrix.shard }}-
+            breakeven-cache-
+
       - name: Measure
         env:
+          BREAKEVEN_CACHE: ${{ runner.temp }}/breakeven-cache
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           # And a line for each variable that an api_key_env names.

@@ -1,18 +1,23 @@
 # Add this to .gitlab-ci.yml, put breakeven.toml in the repository's root, and make a pipeline schedule.
 # Set masked variables for your keys, and BREAKEVEN_SOURCE to breakeven's git URL: git+https://HOST/PATH@COMMIT
 #
-# Earlier nights and the baseline are kept in the job's cache, which GitLab may drop. For a lasting history, copy runs/
-# to storage of your own. Start a pipeline with PIN=true to make its run the baseline.
+# Earlier nights, their reports and the baseline are kept in the job's cache, which GitLab may drop. For a lasting
+# history, copy runs/ to storage of your own. Start a pipeline with PIN=true to make its run the baseline.
 breakeven:
   image: python:3.13
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
   timeout: 3 hours
   resource_group: breakeven
+  variables:
+    BREAKEVEN_CACHE: $CI_PROJECT_DIR/.breakeven-cache  # built task environments; GitLab caches only what is in the project
   cache:
-    key: breakeven-runs
-    paths: [runs]
-    when: always
+    - key: breakeven-runs
+      paths: [runs]
+      when: always
+    - key: breakeven-cache
+      paths: [.breakeven-cache]
+      when: always
   before_script:
     # Most containers forbid bubblewrap. Landlock then takes over, which needs Linux 6.2 on the runner.
     - apt-get update -q && apt-get install -qy bubblewrap
@@ -29,6 +34,7 @@ breakeven:
       if [ "$status" = 0 ] && { [ "${PIN:-}" = true ] || [ ! -d runs/baseline ]; }; then
         rm -rf runs/baseline && cp -r "$night" runs/baseline
       fi
+      breakeven report "$night" --no-transcripts || [ $? = 3 ]  # the gate says what is missing
     - breakeven history runs/nights --out tonight
     - |
       # A night that has just become the baseline has only the thresholds to meet.
@@ -40,6 +46,6 @@ breakeven:
       breakeven gate tonight "${baseline[@]}" --margin-minutes 12
   artifacts:
     when: always
-    paths: [tonight]
+    paths: [tonight, runs/nights/*/report.html]  # tonight/history.html links to the others
     reports:
       junit: tonight/junit.xml

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
+from harness.analysis.knee import Curve, curves_of
 from harness.analysis.ranking.warnings import about_tiers, simulated_warning
 from harness.analysis.statistics import percentiles
 from harness.analysis.summary import Percentiles
-from harness.analysis.timing_error import MIN_STREAM_SECONDS, Lag, lag_warning
+from harness.analysis.timing_error import MIN_STREAM_SECONDS, Lag
 from harness.config import Config
 from harness.formatting import count, labelled
 from harness.records import FORMAT, LoadLevel
@@ -45,6 +46,9 @@ class SpeedSummary(BaseModel):
     complete: bool
     warnings: list[str]
     levels: list[Level]
+    curves: list[Curve]
+    safe_concurrency: int | None
+    """Where the harness lagged: the most users up to which it did not. None if it never did, or did at the fewest."""
 
 
 def summarise_speed(loads: Sequence[LoadLevel], config: Config, planned: int, measured_at: datetime) -> SpeedSummary:
@@ -61,14 +65,46 @@ def summarise_speed(loads: Sequence[LoadLevel], config: Config, planned: int, me
             )
         elif any(turn.tokens_per_second for turn in load.turns) and not _rates(load):
             warnings.append(f"{name}: too little was streamed to give a rate. Raise --output-tokens or --requests.")
-        warnings += filter(None, [lag_warning(name, Lag.of(load.turns), len(load.turns), load.concurrency)])
+    safe = _safe_concurrency(levels)
+    if lagging := [load for load, level in zip(loads, levels, strict=True) if level.client_bound]:
+        warnings.append(_lag_warning(lagging, len(loads), safe))
     for name, endpoint in config.configs.items():
         tiers = Counter(turn.served_tier or "unknown" for load in loads if load.config == name for turn in load.turns)
         warnings += about_tiers(name, endpoint.tier, tiers)
     if len(loads) < planned:
         warnings.append(f"Partial: {planned - len(loads)} of {count(planned, 'level')} were not measured.")
     complete = len(loads) == planned and all(load.turns for load in loads)
-    return SpeedSummary(measured_at=measured_at, complete=complete, warnings=warnings, levels=levels)
+    return SpeedSummary(
+        measured_at=measured_at,
+        complete=complete,
+        warnings=warnings,
+        levels=levels,
+        curves=curves_of(loads),
+        safe_concurrency=safe,
+    )
+
+
+def _safe_concurrency(levels: Sequence[Level]) -> int | None:
+    """The lag is this machine's, so there is one answer for all configurations and prompts."""
+    fewest = min((level.concurrency for level in levels if level.client_bound), default=0)
+    return max(
+        (level.concurrency for level in levels if level.ttft_seconds and level.concurrency < fewest), default=None
+    )
+
+
+def _lag_warning(lagging: Sequence[LoadLevel], levels: int, safe: int | None) -> str:
+    fewest = min(load.concurrency for load in lagging)
+    seconds = max(Lag.of(load.turns).seconds / len(load.turns) for load in lagging)
+    on_rate = max(Lag.of(load.turns).on_rate for load in lagging)
+    if safe:
+        advice = f"It kept up with {count(safe, 'user')}; for more, use a faster or less busy machine"
+    else:
+        advice = "Use a machine that is less busy" + (", or fewer users" if fewest > 1 else "")
+    return (
+        f"The harness itself lagged at {len(lagging)} of {count(levels, 'level')}, from {count(fewest, 'user')} up. "
+        f"At worst, TTFT may be {1000 * seconds:.0f} ms too long"
+        f"{f' and tokens/s off by {on_rate:.1%}' if on_rate else ''}. {advice}."
+    )
 
 
 def _level(load: LoadLevel) -> Level:

@@ -18,12 +18,13 @@ MAX_DEPTH = 4
 
 
 def report_history(folder: Path, user: Mapping[str, str], out: Path) -> History:
-    history = read_history(folder, user)
+    history = read_history(folder, user, out)
     write_history(history, out)
     return history
 
 
-def read_history(folder: Path, user: Mapping[str, str]) -> History:
+def read_history(folder: Path, user: Mapping[str, str], out: Path | None = None) -> History:
+    """The paths of the nights' reports start from `out`, or else from `folder`."""
     if not folder.is_dir():
         raise UsageError(f"{folder}: no such folder. Name the one that holds the run directories.")
     nights: dict[tuple[object, ...], Night] = {}
@@ -32,14 +33,16 @@ def read_history(folder: Path, user: Mapping[str, str]) -> History:
         name = path.relative_to(folder).as_posix()
         try:
             run = open_run(path)
-            night = Night(name, run.info, run.config, digest_of(run))
+            night = Night(name, run.info, run.config, digest_of(run), _report_path(path, out or folder))
         except UsageError as error:
             warnings.append(f"Left out: {error}")
             continue
         if run.info.missing_shards or not night.digest.columns["task"]:
             warnings.append(f"Left out: {name} has no episodes, or is a shard that was not merged.")
-        else:  # a copy, such as a pinned baseline, is not another night
-            nights.setdefault((night.started_at, night.digest.key), night)
+            continue
+        same = (night.started_at, night.digest.key)  # a copy, such as a pinned baseline, is not another night
+        if same not in nights or (night.report and not nights[same].report):
+            nights[same] = night
     if not nights:
         raise UsageError(
             f"{folder}: holds no run with results. {' '.join(warnings[:1]) or 'Point `run --out` into it.'}"
@@ -47,6 +50,11 @@ def read_history(folder: Path, user: Mapping[str, str]) -> History:
     ordered = sorted(nights.values(), key=lambda night: night.started_at)
     latest = ordered[-1].config
     return history_of(ordered, latest.user.with_values(user, "--set"), latest.gate.speed_tolerance, warnings)
+
+
+def _report_path(run: Path, out: Path) -> str | None:
+    report = run / "report.html"
+    return Path(os.path.relpath(report, out)).as_posix() if os.path.isfile(report) else None
 
 
 def _run_folders(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:

@@ -1,12 +1,13 @@
-"""A load test as a table, JSON and a chart."""
+"""A load test as tables, JSON and charts."""
 
 from itertools import groupby
 from pathlib import Path
 
+from harness.analysis.knee import curve_title
 from harness.analysis.speed import Level, SpeedSummary
 from harness.analysis.summary import Percentiles
 from harness.formatting import UNKNOWN, dollars, number
-from harness.report.formats.terminal import console, print_table, print_warnings
+from harness.report.formats.terminal import console, plain, print_table, print_warnings
 from harness.report.page.render import render_page
 from harness.report.tables import Table
 from harness.store import write_whole
@@ -18,7 +19,7 @@ def _curves(summary: SpeedSummary) -> list[list[Level]]:
 
 
 def _title(curve: list[Level]) -> str:
-    return f"{curve[0].label}, {curve[0].prompt_tokens:,}-token prompt"
+    return curve_title(curve[0].label, curve[0].prompt_tokens)
 
 
 def _cells(spread: Percentiles | None, names: tuple[str, ...], spec: str) -> list[str]:
@@ -36,6 +37,7 @@ def _tables(summary: SpeedSummary) -> list[Table]:
         "Total tokens/s",
         "Errors",
         "Cost",
+        "Lagged",
     ]
     return [
         Table(
@@ -47,28 +49,39 @@ def _tables(summary: SpeedSummary) -> list[Table]:
                     *_cells(level.tokens_per_second, ("p50", "p10"), ",.1f"),
                     number(level.total_tokens_per_second, ",.0f"),
                     *(f"{level.errors}/{level.requests}", dollars(level.cost_usd)),
+                    "yes" if level.client_bound else "",
                 ]
                 for level in curve
             ],
             words=(),
-        )
+        ).without_unknown_columns()
         for curve in _curves(summary)
     ]
 
 
-def _points(curve: list[Level]) -> dict[str, object]:
-    return {
-        "name": _title(curve),
-        "x": [level.total_tokens_per_second for level in curve],
-        "y": [level.tokens_per_second and level.tokens_per_second.p50 for level in curve],
-        "text": [level.concurrency for level in curve],
-    }
+def _headline(summary: SpeedSummary) -> str:
+    knees = [curve.knee for curve in summary.curves if curve.knee]
+    if not knees:
+        return "No knee was found"
+    first = min(knees, key=lambda knee: knee.at_users)
+    which = "The knee" if len(summary.curves) == 1 else "The earliest knee"
+    return f"{which} is between {first.above_users} and {first.at_users} users"
 
 
 def write_speed(summary: SpeedSummary, folder: Path) -> None:
     write_whole(folder / "speed.json", summary.model_dump_json(indent=2) + "\n")
-    simulated, curves = any(level.simulated for level in summary.levels), list(map(_points, _curves(summary)))
-    page = render_page("speed.html", simulated, summary=summary, tables=_tables(summary), curves=curves)
+    curves = [
+        {
+            "name": _title(levels),
+            "knee": curve.knee and curve.knee.at_users,
+            "levels": [one.model_dump() for one in levels],
+        }
+        for levels, curve in zip(_curves(summary), summary.curves, strict=True)
+    ]
+    simulated = any(level.simulated for level in summary.levels)
+    page = render_page(
+        "speed.html", simulated, summary=summary, headline=_headline(summary), tables=_tables(summary), curves=curves
+    )
     write_whole(folder / "speed.html", page)
 
 
@@ -76,3 +89,5 @@ def print_speed(summary: SpeedSummary) -> None:
     for table in _tables(summary):
         print_table(console(), table)
     print_warnings(console(), summary.warnings)
+    for curve in summary.curves:
+        console().print(plain(curve.text, "bold"), soft_wrap=True)

@@ -31,6 +31,8 @@ def test_it_finds_the_shape_of_the_mocks_batching(cli, tmp_path):
     assert levels[30, 4]["total_tokens_per_second"] < 100
     assert (levels[30, 4]["requests"], levels[30, 4]["output_tokens"], levels[30, 4]["cost_usd"] > 0) == (4, 30, True)
     assert "<b>m (simulated), 1,000-token prompt" in result.stdout
+    assert summary["curves"][0]["knee"] == {"above_users": 1, "at_users": 4, "sign": "ttft"}
+    assert "30-token prompt: the knee is between 1 and 4 users" in result.stdout
     assert "<b>m" not in (tmp_path / "out/speed.html").read_text()
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from harness import analysis
 from harness.analysis.sampling import drawn_blocks, plan_drawing
+from harness.analysis.speed import summarise_speed
 from harness.config import Config
-from harness.records import Attempt, Episode, Fault, RunInfo, TaskInfo, ToolCall, Turn
+from harness.records import Attempt, Episode, Fault, LoadLevel, RunInfo, TaskInfo, ToolCall, Turn
 from harness.store import RunWriter
 from harness.tools import tool_names
 
@@ -89,6 +90,19 @@ def nightly(rng, solving=0.85, rate=100, model="m-1", tasks=range(60), trials=1,
         outcome = "solved" if rng.random() < solving - 0.6 * (task >= 60) else "silent"
         episodes.append(episode(name, task, outcome, trial=trial, turns=[turn], cost_usd=0.4))
     return episodes
+
+
+def load_level(users, ttft, lag=0, errors=0, config="a", prompt_tokens=100):
+    """One level of a speed test, with four requests for each user. They stream at 100 tokens/s whatever the load."""
+    timing = {"ttft_seconds": ttft, "lag_seconds": lag, "stream_seconds": 1, "tokens_per_second": 100}
+    turns = [Turn(seconds=ttft + 1, output_tokens=100, **timing)] * (4 * users - errors)
+    level = {"config": config, "prompt_tokens": prompt_tokens, "concurrency": users, "seconds": 4 * (ttft + 1)}
+    return LoadLevel(**level, turns=turns, errors=["Slow down"] * errors)
+
+
+def speed_summary(loads):
+    config = Config(configs={load.config: {"api": "openai-chat", "model": "m"} for load in loads})
+    return summarise_speed(loads, config, len(loads), 0)
 
 
 def random_episodes(seed, configs=3, tasks=24, trials=2, errors=0.0, priced=True):

@@ -60,6 +60,8 @@ class Night:
     info: RunInfo
     config: Config
     digest: Digest
+    report: str | None = None
+    """The path of its report.html, from the folder that the history is written to."""
 
     @property
     def started_at(self) -> datetime:

@@ -1,6 +1,7 @@
 """The nights on which something changed: what the team set, or else the endpoint."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from harness.analysis.gate.significance import RATE_TOLERANCES
 from harness.analysis.gate.waits import SHORTEST_SECONDS
 from harness.analysis.history.digest import Night
-from harness.analysis.history.segmentation import steps
+from harness.analysis.history.segmentation import dips, steps
 from harness.analysis.statistics import ALPHA
 from harness.config.diff import changed_limits, changed_prices, changed_settings
 from harness.formatting import count
@@ -24,16 +25,27 @@ class Change(BaseModel):
     """None where it concerns them all."""
     figure: str | None = None
     """The figure that moved, for a change that was found in the figures."""
+    one_night: bool = False
+    """A bad night among usual ones, and not a step to a new level."""
     text: str
 
 
 class Watched(NamedTuple):
     figure: str
+    name: str
     least_step: float
     least_noise: float
     """From one night to the next, however many tasks there are."""
     spec: str
     is_log: bool = False
+    unit: str = ""
+
+    @property
+    def is_accuracy(self) -> bool:
+        return self.figure in ("solved_rate", "first_try_rate")
+
+    def written(self, level: float) -> str:
+        return f"{np.exp(level) if self.is_log else level:{self.spec}}{self.unit}"
 
 
 def changes_of_setup(nights: Sequence[Night]) -> Iterator[Change]:
@@ -62,15 +74,15 @@ def changes_of_endpoint(
 ) -> Iterator[Change]:
     """Looked for only between changes of config, so that none of those is blamed on the endpoint."""
     watched = [
-        Watched("solved_rate", 0.05, 0.01, ".0%"),
-        Watched("valid_call_rate", 0.01, 0.002, ".1%"),
-        Watched("tokens_per_second", -np.log(1 - tolerance), 0.08, ",.0f", is_log=True),
-        Watched("wait_seconds", -np.log(1 - tolerance), 0.08, ",.1f", is_log=True),
-        Watched("tier_served", RATE_TOLERANCES["tier_served"], 0.02, ".0%"),
-        Watched("availability", RATE_TOLERANCES["availability"], 0.01, ".0%"),
+        Watched("solved_rate", "the solved rate", 0.05, 0.01, ".0%"),
+        Watched("valid_call_rate", "the share of valid calls", 0.01, 0.002, ".1%"),
+        Watched("tokens_per_second", "the speed", -np.log(1 - tolerance), 0.08, ",.0f", is_log=True, unit=" tokens/s"),
+        Watched("wait_seconds", "the wait", -np.log(1 - tolerance), 0.08, ",.1f", is_log=True, unit=" s"),
+        Watched("tier_served", "the share of turns at the tier asked for", RATE_TOLERANCES["tier_served"], 0.02, ".0%"),
+        Watched("availability", "the share of requests served", RATE_TOLERANCES["availability"], 0.01, ".0%"),
     ]
     if episodes.follow_ups.any():  # they can hide a fall from the solve rate
-        watched.append(Watched("first_try_rate", 0.05, 0.01, ".0%"))
+        watched.append(Watched("first_try_rate", "the share solved at the first try", 0.05, 0.01, ".0%"))
     scored = episodes[episodes.outcome != "error"]
     with np.errstate(divide="ignore"):
         values = episodes.assign(
@@ -113,16 +125,30 @@ def _level_changes(name: str, cells: pd.DataFrame, watched: Watched, alpha: floa
     if len(nightly) < 2:
         return
     spread = cells.excess - cells.groupby("night").excess.transform("mean")
-    within = (spread**2 * cells.repeats / (cells.repeats - 1)).sum() / max(len(cells) - len(nightly), 1)
+    squares = spread**2 * cells.repeats / (cells.repeats - 1)
+    within = squares.sum() / max(len(cells) - len(nightly), 1)
     tasks, levels = nightly["size"].to_numpy(float), nightly["mean"].to_numpy()
-    rare_failures = 2 / tasks**2 if watched.figure in ("solved_rate", "first_try_rate") else 0
+    rare_failures = 2 / tasks**2 if watched.is_accuracy else 0
     variances = np.maximum(np.maximum(within / tasks, rare_failures), watched.least_noise**2)
     edges = [0, *steps(levels, variances, alpha), len(levels)]
+
+    def seen(places: Iterable[int]) -> str:
+        return watched.written(cells[watched.figure][cells.night.isin(nightly.index[list(places)])].mean())
+
+    change = partial(Change, kind="endpoint", config=name, figure=watched.figure)
     for start, at, end in zip(edges, edges[1:], edges[2:], strict=False):
         if abs(levels[at:end].mean() - levels[start:at].mean()) >= watched.least_step:
-            seen = (
-                cells[watched.figure][cells.night.isin(nightly.index[a:b])].mean() for a, b in ((start, at), (at, end))
-            )
-            before, after = (np.exp(level) if watched.is_log else level for level in seen)
-            text = f"{watched.figure} went from {before:{watched.spec}} to {after:{watched.spec}}"
-            yield Change(night=nightly.index[at], kind="endpoint", config=name, figure=watched.figure, text=text)
+            text = f"{watched.name} went from {seen(range(start, at))} to {seen(range(at, end))}"
+            yield change(night=nightly.index[at], text=text)
+    if not watched.is_accuracy:
+        return
+    # Failures come in whole tasks, so a low night is also a noisy one. Its own spread counts for half.
+    own = squares.groupby(cells.night).mean().to_numpy() / tasks
+    variances = np.maximum(variances, (variances + own) / 2)
+    for start, end in pairwise(edges):
+        low = [start + at for at in dips(levels[start:end], variances[start:end], alpha * (end - start) / len(levels))]
+        usual = [at for at in range(start, end) if at not in low]
+        for at in low:
+            if levels[usual].mean() - levels[at] >= watched.least_step:
+                text = f"{watched.name} was {seen([at])} on this night, against a usual {seen(usual)}"
+                yield change(night=nightly.index[at], one_night=True, text=text)

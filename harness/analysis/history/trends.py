@@ -1,8 +1,9 @@
 """Many runs as trends. Every night is scored under the same [user] values and the latest task sizes."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Any
+from datetime import datetime, timedelta
+from itertools import takewhile
+from typing import Any, Literal
 
 import pandas as pd
 from pydantic import BaseModel
@@ -15,6 +16,14 @@ from harness.analysis.user_time import TaskMinutes, TaskOutcomes
 from harness.config import User
 from harness.formatting import labelled
 from harness.records import FORMAT
+
+DROPPED_AFTER = timedelta(days=8)
+"""Longer than a week, so that a configuration that runs weekly stays."""
+SAME_NIGHT = timedelta(hours=12)
+"""Configurations may be measured in separate runs."""
+LEAST_AVAILABILITY = 0.5
+
+Trouble = Literal["down", "mostly_down", "no_result"]
 
 
 class Point(BaseModel):
@@ -32,10 +41,22 @@ class Point(BaseModel):
     complete: bool
 
 
+class Outage(BaseModel):
+    """Trouble that lasts up to the latest night."""
+
+    kind: Trouble
+    """No request was served; under half were; or every episode ended in an error for some other reason."""
+    since: int
+    """Its first night."""
+
+
 class Trend(BaseModel):
     name: str
     simulated: bool
     points: list[Point]
+    dropped: bool
+    """It was last run long before the latest night."""
+    outage: Outage | None
 
     @property
     def label(self) -> str:
@@ -45,6 +66,7 @@ class Trend(BaseModel):
 class Dated(BaseModel):
     folder: str
     started_at: datetime
+    report: str | None
 
 
 class History(BaseModel):
@@ -66,23 +88,41 @@ def history_of(nights: Sequence[Night], user: User, tolerance: float, warnings: 
     scored = episodes[episodes.outcome != "error"]
     scored = scored.assign(minutes=_minutes(scored, user), solved=scored.outcome == "solved")
     points = _points(episodes, scored)
-    trends = [
-        Trend(
-            name=str(name),
-            simulated=rows.simulated.any(),
-            points=[_point(row, nights) for row in rows.to_dict("records")],
-        )
-        for name, rows in points.groupby("config")
-    ]
+    trends = [_trend(str(name), rows, nights) for name, rows in points.groupby("config")]
     setup = list(changes_of_setup(nights))
     return History(
         simulated=any(trend.simulated for trend in trends),
         user=user,
-        nights=[Dated(folder=night.folder, started_at=night.started_at) for night in nights],
+        nights=[Dated(folder=night.folder, started_at=night.started_at, report=night.report) for night in nights],
         configs=trends,
         changes=sorted([*setup, *changes_of_endpoint(nights, episodes, setup, tolerance)], key=lambda one: one.night),
         warnings=warnings,
     )
+
+
+def _trend(name: str, rows: pd.DataFrame, nights: Sequence[Night]) -> Trend:
+    points = [_point(row, nights) for row in rows.to_dict("records")]
+    idle = nights[-1].started_at - nights[points[-1].night].started_at
+    return Trend(
+        name=name,
+        simulated=bool(rows.simulated.any()),
+        points=points,
+        dropped=idle >= DROPPED_AFTER,
+        outage=_outage(points) if idle < SAME_NIGHT else None,
+    )
+
+
+def _outage(points: Sequence[Point]) -> Outage | None:
+    if not (kind := _trouble(points[-1])):
+        return None
+    *_, first = takewhile(lambda point: _trouble(point) == kind, reversed(points))
+    return Outage(kind=kind, since=first.night)
+
+
+def _trouble(point: Point) -> Trouble | None:
+    if point.availability is not None and point.availability < LEAST_AVAILABILITY:
+        return "mostly_down" if point.availability else "down"
+    return None if point.tasks else "no_result"
 
 
 def _minutes(scored: pd.DataFrame, user: User) -> Any:

@@ -37,7 +37,7 @@ class Plot {
 class PointPlot extends Plot {
   constructor(width, height, xAxis, yAxis) {
     super(width, height);
-    this.y = scaleOf(yAxis, height - 26, 10, () => 34);
+    this.y = scaleOf(yAxis, height - 26, 18, () => 34);
     const left = 10 + Math.max(16, ...this.y.ticks.map((tick) => textWidth(tick.label)));
     this.x = scaleOf(xAxis, left, width - RIGHT_MARGIN, roomAcross(width));
     this.titles = { above: yAxis.title, below: xAxis.title };
@@ -63,7 +63,7 @@ class PointPlot extends Plot {
   /** Beside its point, on the first side that is free of points and labels. With none free, the tooltip must do. */
   addLabel([x, y], text, { series } = {}) {
     const width = textWidth(text);
-    const sides = [-11, 11, 0].flatMap((down) => [x + 8, x - 8 - width].map((left) => [left, y + down]));
+    const sides = [-11, 11, 0].flatMap((down) => [x + 9, x - 9 - width].map((left) => [left, y + down]));
     const isClear = (box) =>
       box.left >= this.x.from &&
       box.right <= this.width &&

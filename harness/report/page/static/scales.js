@@ -1,7 +1,8 @@
 // From values to pixels, with ticks at round values whose labels never touch.
 //
-// An axis is { values, title, type, zero, prefix, suffix, limits }. `type` is "linear", "log" or "time" (milliseconds,
+// An axis is { values, title, type, zero, prefix, suffix, limits, marked }. `type` is "linear", "log" or "time" (milliseconds,
 // shown in UTC). `zero` starts a linear axis at 0, and `limits` are the ends beyond which no tick can be, such as 100%.
+// `marked` are whole numbers to put the ticks at, if they fit.
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -69,13 +70,15 @@ function scaleOf(axis, from, to, roomFor) {
   const [low, high] = domainOf(axis);
   const bend = type === "log" ? Math.log : (value) => value;
   const at = (value) => from + ((to - from) * (bend(value) - bend(low))) / (bend(high) - bend(low));
+  const written = (label) => prefix + label + (prefix === "$" && /\.\d$/.test(label) ? "0" : "") + suffix;
   const areApart = (one, other) => Math.abs(one.at - other.at) >= (roomFor(one.label) + roomFor(other.label)) / 2;
   const choices = { linear: linearTicks, log: logTicks, time: timeTicks }[type](low, high);
+  if (axis.marked) choices.unshift(axis.marked.map((value) => ({ value, label: grouped(value) })));
   const ticks = choices
     .map((choice) =>
       choice
         .filter(({ value }) => limits[0] - TINY <= value && value <= limits[1] + TINY)
-        .map(({ value, label }) => ({ value, at: at(value), label: prefix + label + suffix })),
+        .map(({ value, label }) => ({ value, at: at(value), label: written(label) })),
     )
     .find((choice) => choice.slice(1).every((tick, before) => areApart(choice[before], tick)));
   return { at, from, to, ticks: ticks ?? [] };
