@@ -18,7 +18,9 @@ def marked_nights(rng, usual, solved_on_night_9=None):
     if solved_on_night_9:
         solved[9] = rng.permutation(TASKS) < solved_on_night_9
     night, task = np.indices(solved.shape).reshape(2, -1)
-    cells = pd.DataFrame({"night": night, "task": task, "task_hash": "", "solved_rate": solved.ravel().astype(float)})
+    cells = pd.DataFrame(
+        {"night": night, "task": task, "task_hash": "", "weight": 1, "solved_rate": solved.ravel().astype(float)}
+    )
     return {change.night for change in _level_changes("a", cells, SOLVED, ALPHA / 6)}
 
 

@@ -11,7 +11,7 @@ import pytest
 import harness
 from harness.analysis.history.segmentation import dips, steps
 from harness.records import FailedAttempt, Turn
-from tests.support.episodes import nightly, random_episodes, series, store
+from tests.support.episodes import drawn_run, nightly, random_episodes, series, store
 from tests.support.server import refuses
 
 REFUSED = FailedAttempt(kind="server", message="", seconds=1)
@@ -154,6 +154,17 @@ def test_a_nights_figures_are_those_of_its_own_report(cli):
     for config in harness.rank(run, fix_share=0.4).configs:
         for figure in ("user_minutes", "solved_rate", "tokens_per_second", "cost_usd", "availability"):
             assert points[config.name][figure] == pytest.approx(getattr(config, figure))
+
+
+def test_a_night_that_stopped_early_is_weighted_back_to_its_suite_as_in_its_report(cli):
+    episodes, info = drawn_run()
+    run = store("runs/only", episodes)
+    (run / "run.json").write_text(info.model_dump_json())
+    points = {one["name"]: one["points"][0] for one in history(cli)["configs"]}
+    assert points["a"]["solved_rate"] == pytest.approx(0.9, abs=0.03) and points["a"]["complete"]
+    for config in harness.rank(run).configs:
+        for figure in ("solved_rate", "cost_usd", *(["user_minutes"] if config.rank else [])):
+            assert points[config.name][figure] == pytest.approx(getattr(config, figure)), (config.name, figure)
 
 
 def test_an_edited_run_is_read_again(cli):

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from harness.analysis.episode_table import EpisodeTable
+from harness.analysis.sampling import Sampling, task_weights
 from harness.analysis.served_tier import with_tier_counts
 from harness.config import Config
 from harness.records import RunInfo
@@ -17,14 +18,14 @@ _UNKNOWABLE = ("hand_minutes", "wait_seconds", "cost_usd")
 _COLUMNS = [
     *("config", "task", "outcome", "simulated", "retry_seconds", "changed_nothing", "failed_attempts", "turns"),
     *("calls", "faulty_calls", "invalid_calls", "streamed_tokens", "stream_seconds", *_UNKNOWABLE),
-    *("turns_at_tier", "turns_with_tier", "follow_ups", "earlier_admitted", "most_follow_ups", "earlier"),
+    *("turns_at_tier", "turns_with_tier", "follow_ups", "earlier_admitted", "most_follow_ups", "earlier", "trial"),
 ]
 
 
 class Digest(BaseModel):
     """A hundredth of the size of the episodes, and so worth keeping."""
 
-    layout: Literal[3]
+    layout: Literal[4]
     """Raised when the columns change. A file with another layout fails to load, and so is made again."""
     key: str
     """Of what it was made from."""
@@ -51,7 +52,7 @@ class Digest(BaseModel):
         }
         rows = with_tier_counts(episodes)
         columns = {name: rows[name].tolist() for name in _COLUMNS}
-        return cls(layout=3, key=key, measured_at=episodes.measured_at, columns=columns, served=served)
+        return cls(layout=4, key=key, measured_at=episodes.measured_at, columns=columns, served=served)
 
 
 @dataclass(frozen=True)
@@ -73,4 +74,10 @@ class Night:
         columns, tasks = self.digest.columns, self.info.tasks
         hashes = [tasks[name].hash if name in tasks else "" for name in columns["task"]]
         floats = {name: pd.Series(columns[name], dtype=float) for name in _UNKNOWABLE}
-        return pd.DataFrame({**columns, **floats, "task_hash": hashes})
+        episodes = pd.DataFrame({**columns, **floats, "task_hash": hashes, "weight": 1.0})
+        if self.info.drawing:  # the tasks that a run drew before it stopped are weighted back to its whole suite
+            sampling = Sampling(self.info.drawing, len(self.info.planned))
+            for _, rows in episodes[episodes.outcome != "error"].groupby("config"):
+                weights = task_weights(rows, sampling)
+                episodes.loc[rows.index, "weight"] = rows.task.map(weights / weights.mean())
+        return episodes

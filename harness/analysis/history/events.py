@@ -94,9 +94,8 @@ def changes_of_endpoint(
             tier_served=scored.turns_at_tier / scored.turns_with_tier,
             availability=episodes.turns / (episodes.turns + episodes.failed_attempts),
         )
-    cells = (
-        values.groupby(["config", "night", "task", "task_hash"])[[one.figure for one in watched]].mean().reset_index()
-    )
+    figures = [one.figure for one in watched]
+    cells = values.groupby(["config", "night", "task", "task_hash"])[[*figures, "weight"]].mean().reset_index()
     alpha = ALPHA / len(watched) / max(cells.config.nunique(), 1)
     for name, rows in cells.groupby("config"):
         breaks = sorted(one.night for one in setup if one.kind == "config" and one.config in (None, name))
@@ -133,7 +132,8 @@ def _level_changes(name: str, cells: pd.DataFrame, watched: Watched, alpha: floa
     edges = [0, *steps(levels, variances, alpha), len(levels)]
 
     def seen(places: Iterable[int]) -> str:
-        return watched.written(cells[watched.figure][cells.night.isin(nightly.index[list(places)])].mean())
+        own = cells[cells.night.isin(nightly.index[list(places)])]
+        return watched.written(float(np.average(own[watched.figure], weights=own.weight)))
 
     change = partial(Change, kind="endpoint", config=name, figure=watched.figure)
     for start, at, end in zip(edges, edges[1:], edges[2:], strict=False):

@@ -147,7 +147,8 @@ def _points(episodes: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:
         failed=("failed_attempts", "sum"),
     )
     figures = ["minutes", "solved", "cost_usd", "wait_seconds"]
-    tasks = scored.groupby([*keys, "task"])[figures].mean(skipna=False).groupby(keys)
+    cells = scored.groupby([*keys, "task"])[[*figures, "weight"]].mean(skipna=False)
+    tasks = cells[figures].mul(cells.weight, axis=0).groupby(keys)  # the mean of a night's weights is 1
     totals = scored.groupby(keys)[["streamed_tokens", "stream_seconds", "turns_at_tier", "turns_with_tier"]].sum()
     return (
         requests.join(tasks.mean(skipna=False))
