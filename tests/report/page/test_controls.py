@@ -4,15 +4,19 @@ import json
 import random
 import shlex
 import tomllib
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 import harness
 from harness.analysis.ranking.breakeven import profile
+from harness.analysis.sampling import drawn_blocks, plan_drawing
 from harness.api.ranking import rank_runs
 from harness.report.tables import results
-from tests.support.episodes import random_episodes, random_follow_ups, series, store
+from harness.store import RunWriter
+from tests.support.episodes import info_for, random_episodes, random_follow_ups, series, store
 
 TWINS = {"c1": {"same_model_as": "c0"}}
 WORLDS = {
@@ -160,7 +164,24 @@ THOROUGH = [pytest.param(world, 15, marks=pytest.mark.slow) for world in WORLDS]
 @pytest.mark.parametrize(("world", "users"), QUICK + THOROUGH)
 def test_any_values_give_the_figures_that_python_gives(world, users, cli, visit):
     episodes, configs = WORLDS[world]
-    run = harness.load(store("run", episodes, configs=configs))
+    assert_follows(harness.load(store("run", episodes, configs=configs)), users, cli, visit)
+
+
+@pytest.mark.parametrize(("users", "errors"), [(3, 0), pytest.param(12, 0.05, marks=pytest.mark.slow)])
+def test_a_run_that_drew_its_tasks_and_dropped_a_configuration_keeps_its_weights(users, errors, cli, visit):
+    every = {one.key: one for one in random_episodes(3, configs=4, tasks=60, trials=8, errors=errors)}
+    sizes = {one.task: one.hand_minutes or 30 for one in every.values()}
+    drawing = plan_drawing(sizes, {task: int(task) % 3 / 2 for task in sizes}, trials=1, seed=0)
+    planned = {"c0": 55, "c1": 55, "c2": 55, "c3": 30}
+    episodes = [every[name, *block] for name, due in planned.items() for block in islice(drawn_blocks(drawing), due)]
+    info = info_for(episodes, TWINS).model_copy(update={"drawing": drawing, "planned": planned})
+    with closing(RunWriter(Path("run"))) as writer:
+        writer.fill(info, (one.model_dump_json().encode() + b"\n" for one in episodes))
+    page = assert_follows(harness.load("run"), users, cli, visit)
+    assert "c3dropped after" in page.text_content("#ranking")
+
+
+def assert_follows(run, users, cli, visit):
     cli("report", "run", exit_code=0 if harness.rank(run).complete else 3)
     page, rng = visit("run/report.html"), random.Random(0)
     assert_shows(page, harness.rank(run))
@@ -172,6 +193,7 @@ def test_any_values_give_the_figures_that_python_gives(world, users, cli, visit)
         assert flat([view["curve"]["knots"], view["curve"]["scores"]]) == pytest.approx(
             flat([knots, scores.T.tolist()])
         )
+    return page
 
 
 def test_a_what_if_page_follows_the_controls_too(cli, visit):

@@ -1,5 +1,6 @@
 """The recommendation, the ranking and its picture, on a laptop and on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.report.page.test_controls import cells
@@ -48,6 +49,7 @@ def test_each_is_set_against_the_recommended_one_and_an_unclear_verdict_is_expla
     assert "unclear beside an interval that excludes 0" in page.text_content("#against")
 
 
+@pytest.mark.slow
 def test_twenty_eight_long_names_stay_whole_on_a_laptop_and_on_a_phone(cli, visit):
     episodes = random_episodes(1, configs=28, tasks=10, trials=1)
     named = [one.model_copy(update={"config": LONG + one.config}) for one in episodes]
