@@ -17,6 +17,7 @@ from harness.analysis.ranking.recommendation import Choice
 from harness.analysis.ranking.routing_advice import routing_advice
 from harness.analysis.ranking.verdict import leaders, verdict_sentence, winner
 from harness.analysis.ranking.warnings import Notice
+from harness.analysis.sampling import task_of
 from harness.analysis.summary import ConfigSummary, Summary
 from harness.analysis.user_time import TaskMinutes, TaskOutcomes
 from harness.config import Scenario, User
@@ -90,7 +91,7 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         tasks=minutes.outcomes.task_count if minutes else 0,
         by_hand_minutes=minutes.by_hand if minutes else hand * user.hand_scale,
         hand_minutes_vary=bool(minutes and minutes.sizes_vary),
-        unsized_tasks=int(np.isnan(minutes.outcomes.hand_minutes).sum()) if minutes else 0,
+        unsized_tasks=_unsized_tasks(minutes.outcomes) if minutes else 0,
         user=user,
         configs=configs,
         comparisons=comparisons,
@@ -100,6 +101,11 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
     if choice:
         summary.recommendation = recommend(choice, summary)
     return Ranking.of(summary, minutes, pairs, episodes, list(warnings.about_run(summary, episodes, minutes)), notices)
+
+
+def _unsized_tasks(outcomes: TaskOutcomes) -> int:
+    unsized = [outcomes.tasks[row] for row in np.flatnonzero(np.isnan(outcomes.hand_minutes))]
+    return len(set(map(task_of, unsized)) if outcomes.sampling else unsized)
 
 
 def _pairs(episodes: EpisodeTable, user: User) -> Pairs | None:

@@ -178,6 +178,8 @@ def test_a_run_that_drew_its_tasks_and_dropped_a_configuration_keeps_its_weights
     with closing(RunWriter(Path("run"))) as writer:
         writer.fill(info, (one.model_dump_json().encode() + b"\n" for one in episodes))
     page = assert_follows(harness.load("run"), users, cli, visit)
+    unsized = {one.task for one in episodes if one.hand_minutes is None}
+    assert errors or f"for {len(unsized)} of them" in page.text_content("#scope")
     assert "c3dropped after" in page.text_content("#ranking")
 
 

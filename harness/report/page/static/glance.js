@@ -27,7 +27,10 @@ function showGlance(summary) {
 
   // The scales fit the rows that are shown first, or a far tail would squeeze those together.
   const ends = numbered.flatMap((config) => [config.low ?? config.user_minutes, config.high ?? config.user_minutes]);
-  const reach = Math.max(...ends) - Math.min(...ends) || 1;
+  const best = ranked[0].user_minutes;
+  const margin = recommendation.margin_minutes;
+  ends.push(Math.max(best - margin, 0), best + 2 * margin); // or a gap of seconds would fill the picture
+  const reach = Math.max(...ends) - Math.min(...ends);
   if (byHand < Math.max(...ends) + reach / 2) ends.push(byHand);
   const acrossOf = (config) => config[across.key] * (across.times ?? 1);
   const xAxis = { ...across, values: numbered.map(acrossOf), zero: true };
@@ -42,29 +45,30 @@ function showGlance(summary) {
   const numbers = new Map();
   for (const config of numbered.toSorted((one, other) => isChosen(other) - isChosen(one)))
     numbers.set(config, freePlace(placeOf(config), [...numbers.values()]));
+  const group = (config, ...shapes) =>
+    svg(
+      `g.dot${isChosen(config) ? ".chosen" : ""}${numbers.has(config) ? "" : ".faint"}`,
+      {},
+      svg("title", {}, `${config.name}: ${fixed(config.user_minutes, 1)} min, ${across.write(config[across.key])}`),
+      shapes,
+    );
   const dot = (config) => {
     const [cx, cy] = placeOf(config);
-    const [nx, ny] = numbers.get(config) ?? [];
-    return svg(
-      "g",
-      { class: `dot${isChosen(config) ? " chosen" : ""}${numbers.has(config) ? "" : " faint"}` },
-      svg("title", {}, `${config.name}: ${fixed(config.user_minutes, 1)} min, ${across.write(config[across.key])}`),
+    const hasWhisker = numbers.has(config) && config.low !== null;
+    return group(
+      config,
       svg("circle", { cx, cy, r: 3.5 }),
-      numbers.has(config) && [
-        config.low !== null && svg("line", { x1: cx, x2: cx, y1: y.at(config.low), y2: y.at(config.high) }),
-        svg("line", { x1: cx, y1: cy, x2: nx, y2: ny }),
-        svg("circle", { cx: nx, cy: ny, r: isChosen(config) ? 10 : 8.5 }),
-        text(nx, ny + 4, "middle", config.rank),
-      ],
+      numbers.has(config) && svg("line", { x1: cx, y1: cy, x2: numbers.get(config)[0], y2: cy }),
+      hasWhisker && svg("line", { x1: cx, x2: cx, y1: y.at(config.low), y2: y.at(config.high) }),
     );
   };
+  const number = ([config, [cx, cy]]) =>
+    group(config, svg("circle", { cx, cy, r: isChosen(config) ? 10 : 8.5 }), text(cx, cy + 4, "middle", config.rank));
   const inView = ranked.filter((config) => {
     const [cx, cy] = placeOf(config);
     return cx <= x.to && cy >= y.to && cy <= y.from;
   });
-  const layer = (config) => numbers.has(config) + isChosen(config);
-  const best = ranked[0].user_minutes;
-  const nearTop = Math.max(y.at(best + recommendation.margin_minutes), top);
+  const nearTop = y.at(best + margin);
   const hasBand = ranked.length > 1 && !countsMoney(summary);
   const picture = svg(
     "svg",
@@ -86,8 +90,9 @@ function showGlance(summary) {
     text(0, 11, "start", "Your minutes a task; lower is better"),
     text((left + width - right) / 2, height - 4, "middle", across.title),
     ends.includes(byHand) &&
-      svg("g", { class: "hand" }, gridLine(byHand), text(width - right, y.at(byHand) - 4, "end", "By hand")),
-    inView.sort((one, other) => layer(one) - layer(other) || other.rank - one.rank).map(dot),
+      svg("g", { class: "hand" }, gridLine(byHand), text(left + 3, y.at(byHand) - 4, "start", "By hand")),
+    inView.map(dot),
+    [...numbers].reverse().map(number),
   );
   const caption = [
     "Numbers are ranks, and blue is recommended.",
