@@ -58,7 +58,7 @@ function showGlance(summary) {
     return group(
       config,
       svg("circle", { cx, cy, r: 3.5 }),
-      numbers.has(config) && svg("line", { x1: cx, y1: cy, x2: numbers.get(config)[0], y2: cy }),
+      numbers.has(config) && svg("line.tether", { x1: cx, y1: cy, x2: numbers.get(config)[0], y2: cy }),
       hasWhisker && svg("line", { x1: cx, x2: cx, y1: y.at(config.low), y2: y.at(config.high) }),
     );
   };
