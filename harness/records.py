@@ -339,7 +339,9 @@ class RunInfo(BaseModel):
     started_at: AwareDatetime
     config: dict[str, Any]
     imported_from: list[str] = []
-    """The sources' names, where the results were made elsewhere. What follows is then unknown."""
+    """The sources' names, where the results were made elsewhere. The tasks and what follows are then unknown."""
+    credit: str | None = None
+    """Whose results those are, and under what licence."""
     tasks: dict[str, TaskInfo] = {}
     agent_hash: str | None = None
     """Covers the default system prompt and the tool definitions."""

@@ -271,6 +271,8 @@ class Summary(BaseModel):
     without: list[str] = []
     """The configurations that `report --without` left out."""
     measured_at: datetime | None = None
+    credit: str | None = None
+    """For results made elsewhere, whose they are."""
     baseline: str
     tasks: int
     """The tasks that every ranked configuration has a result for."""

@@ -21,6 +21,7 @@ from harness.cli.output import exit_code, show
     "--decimal", type=click.Choice([".", ","]), help="The table's decimal mark, where its numbers do not show it."
 )
 @click.option("--no-wait", is_flag=True, help="The table has no times: rank on mistakes alone.")
+@click.option("--credit", metavar="TEXT", help="Whose results they are, and their licence. Every report shows it.")
 @settings_option("KEY=VALUE", "Set a [user] value.")
 @full_option
 def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], full: bool, **options: Any) -> None:

@@ -31,6 +31,7 @@ class ImportOptions:
     names: Sequence[str]
     decimal: str | None
     no_wait: bool
+    credit: str | None = None
 
 
 def import_results(sources: Sequence[Path], out: Path, options: ImportOptions) -> None:
@@ -50,6 +51,7 @@ def import_results(sources: Sequence[Path], out: Path, options: ImportOptions) -
     info = RunInfo(
         started_at=datetime.now(UTC),
         imported_from=[well_formed(source.resolve().name) for source in sources],
+        credit=options.credit and well_formed(options.credit),
         config={"run": {"baseline": options.baseline or names[0]}, "user": options.user.model_dump(mode="json")},
         versions={"breakeven": version("breakeven")},
     )

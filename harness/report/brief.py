@@ -29,7 +29,7 @@ def _opening(summary: Summary) -> list[str]:
 def whole(summary: Summary) -> Brief:
     verdict = [summary.verdict] if summary.recommendation else []
     footer = results.assumptions(summary.user) if summary.tasks else ""
-    return Brief([*_opening(summary), *verdict], sections(summary), summary.warnings, footer)
+    return Brief([*_opening(summary), *verdict], sections(summary), summary.warnings, _credited(summary, footer))
 
 
 def fitted(summary: Summary, render: Callable[[Brief], str]) -> Brief:
@@ -53,7 +53,7 @@ def _brief(summary: Summary, tables: list[Table], warnings: int) -> Brief:
     left_out = len(summary.warnings) - warnings
     rest = f"{count(left_out, 'more warning' if warnings else 'warning')}, " if left_out else ""
     footer = f"Your time counts waiting, reviewing and fixing. --full adds {rest}every comparison and the assumptions."
-    return Brief(_opening(summary), tables, summary.warnings[:warnings], footer)
+    return Brief(_opening(summary), tables, summary.warnings[:warnings], _credited(summary, footer))
 
 
 def _top(summary: Summary, ranking: Table, most: int) -> Table:
@@ -66,3 +66,7 @@ def _top(summary: Summary, ranking: Table, most: int) -> Table:
     left_out = len(order) - len(kept)
     title = ranking.title + (f"; {len(kept) - 1} of {len(order) - 1} configurations" if left_out else "")
     return replace(ranking, title=title, rows=[ranking.rows[at] for at in kept])
+
+
+def _credited(summary: Summary, footer: str) -> str:
+    return f"{footer} Results: {summary.credit}" if summary.credit else footer

@@ -39,6 +39,7 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
             )
         info.config["configs"] |= run.info.config.get("configs", {})
         info.imported_from += run.info.imported_from
+        info.credit = "; ".join(dict.fromkeys(filter(None, (info.credit, run.info.credit)))) or None
         info.tasks |= run.info.tasks
         info.started_at = min(info.started_at, run.info.started_at)
         info.sandbox = "none" if run.info.sandbox == "none" else info.sandbox

@@ -40,3 +40,10 @@ def test_sources_that_overlap_count_each_trial_once(imported):
 def test_one_name_cannot_cover_several_configurations(cli):
     error = cli("import", FIXTURES / "results.csv", "--name", "mine", "--out", "out", exit_code=2).stderr
     assert "holds several configurations" in error
+
+
+def test_a_credit_is_in_every_report(cli, tmp_path):
+    (tmp_path / "theirs.csv").write_text("config,task,passed,wait_seconds\na,x,true,60\n")
+    printed = cli("import", "theirs.csv", "--out", "out", "--credit", "The Lab, Apache-2.0").stdout
+    files = [(tmp_path / "out" / name).read_text() for name in ("summary.md", "report.html")]
+    assert all("Results: The Lab, Apache-2.0" in text for text in (printed, *files))

@@ -87,6 +87,7 @@ def rank(episodes: EpisodeTable, user: User) -> Ranking:
         stopped="settled" if episodes.info.drawing and episodes.info.drawing.settled else None,
         without=list(episodes.left_out),
         measured_at=episodes.measured_at,
+        credit=episodes.info.credit,
         baseline=order[0],
         tasks=minutes.outcomes.task_count if minutes else 0,
         by_hand_minutes=minutes.by_hand if minutes else hand * user.hand_scale,
