@@ -353,6 +353,8 @@ class RunInfo(BaseModel):
     """Those of them that began with `prices`, so that their stored costs are not a provider's own figures."""
     dropped: list[str] = []
     """Configurations that were taken out of the config later. Their settings and episodes are kept, but not ranked."""
+    address_checksums: dict[str, str] = {}
+    """For each configuration with variables in its `base_url`, so that a resumed run notices another address."""
     shards: list[int] = []
     shard_count: int | None = None
     merged_from: list[str] = []

@@ -27,10 +27,29 @@ def _as_people_write_it(model: type[BaseModel]) -> dict[str, Any]:
     return schema
 
 
+def _with_defaults_and_matrix(schema: dict[str, Any]) -> dict[str, Any]:
+    """The reader works these out before the models see the file."""
+    keys = schema["$defs"]["EndpointConfig"]["properties"]
+    same = {key: {"$ref": f"#/$defs/EndpointConfig/properties/{key}"} for key in keys}
+    axes = {
+        key: {
+            "anyOf": [
+                {"type": "array", "items": value, "minItems": 1},
+                {"type": "object", "additionalProperties": value, "minProperties": 1},
+            ]
+        }
+        for key, value in same.items()
+    }
+    closed = {"type": "object", "additionalProperties": False}
+    keys["matrix"] = {**closed, "properties": axes, "minProperties": 1}
+    schema["properties"]["defaults"] = {**closed, "properties": {key: same[key] for key in same if key != "route"}}
+    return schema
+
+
 def schemas() -> dict[str, str]:
     """By file name."""
     found = {
-        "config": _as_people_write_it(Config),
+        "config": _with_defaults_and_matrix(_as_people_write_it(Config)),
         "task": _as_people_write_it(TaskSettings),
         "episode": Episode.model_json_schema(mode="serialization"),
         "summary": Summary.model_json_schema(mode="serialization"),

@@ -54,7 +54,7 @@ def test_every_flag_and_every_key_is_documented():
 @pytest.mark.parametrize("block", blocks("toml"), ids=lambda block: block.split("\n")[0])
 def test_every_config_that_is_shown_is_valid(block):
     shown, usual = tomllib.loads(block), {"standard": {"mock": "standard"}, "fast": {"mock": "fast"}}
-    Config(**shown | {"configs": usual | shown.get("configs", {})})
+    Config.from_table(shown | {"configs": usual | shown.get("configs", {})}, Path("breakeven.toml"))
 
 
 def test_every_link_leads_somewhere():

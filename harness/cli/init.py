@@ -21,3 +21,4 @@ def init(config: Path) -> None:
     except OSError as error:
         raise UsageError(f"{config}: cannot be written ({error.strerror}). Choose another folder.") from None
     click.echo(one_line(f"Wrote {config}. It runs as it is, on simulated endpoints; put your own under [configs]."))
+    click.echo(one_line(f"Keys come from the environment, or from {config.with_name('.env')}. Keep that out of git."))

@@ -1,6 +1,5 @@
 """[configs.NAME]: one model, served one way."""
 
-import os
 import re
 from typing import Any, Literal, Self, get_args
 from urllib.parse import urlsplit
@@ -10,13 +9,15 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from harness.config.agent import AgentCommand, AgentName, Preset, load_preset
 from harness.config.mock import MockProfile
 from harness.config.parsing import Settings
+from harness.config.variables import ENVIRONMENT, Variables, with_stand_ins
 from harness.errors import UsageError, suggest
 
 Api = Literal["anthropic", "openai-responses", "openai-chat"]
 
 _CREDENTIAL = re.compile(r"authorization|api[-_]?key|secret|password|cookie|(^|[-_])(key|token|auth)$", re.IGNORECASE)
 _OWN_FIELDS = ("messages", "input", "stream", "model")
-_OF_OUR_LOOP = {"system_prompt", "strict_tools", "apply_patch", "replay_reasoning", "prompt_caching", "transport"}
+OF_OUR_LOOP = {"system_prompt", "strict_tools", "apply_patch", "replay_reasoning", "prompt_caching", "transport"}
+NOT_FOR_MOCK = ("model", "base_url", "api_key_env", "headers_env")
 # By host, subdomains included. The names are those that genai-prices uses.
 _PROVIDERS = {
     "api.openai.com": "openai",
@@ -123,7 +124,7 @@ class EndpointConfig(Settings):
             raise ValueError("`agent_path` is the program of a preset. Set `agent` to one, or remove it.")
         if self.preset and self.api not in self.preset.apis:
             raise ValueError(f"{self.agent} does not speak `{self.api}`. Set `api` to {' or '.join(self.preset.apis)}.")
-        if self.has_outside_agent and (own := list(self.model_dump(exclude_defaults=True, include=_OF_OUR_LOOP))):
+        if self.has_outside_agent and (own := list(self.model_dump(exclude_defaults=True, include=OF_OUR_LOOP))):
             raise ValueError(f"`{own[0]}` is a setting of the builtin agent, and cannot go with `agent`. Remove it.")
         return self
 
@@ -132,8 +133,9 @@ class EndpointConfig(Settings):
     def _check_url(cls, url: str | None) -> str | None:
         if url is None:
             return None
+        plain = with_stand_ins(url := url.strip())
         try:
-            parts = urlsplit(url := url.strip())
+            parts = urlsplit(plain)
             usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
         except ValueError:
             usable = False
@@ -152,7 +154,7 @@ class EndpointConfig(Settings):
                 raise ValueError(f"`route` and `{extra[0]}` cannot be used together. Set it on one of the two parts.")
         elif self.mock:
             # A simulated result must never appear under a real model's name.
-            for key in ("model", "base_url", "api_key_env", "headers_env"):
+            for key in NOT_FOR_MOCK:
                 if getattr(self, key):
                     raise ValueError(f"`mock` and `{key}` cannot be used together. Remove one.")
         elif "api" not in self.model_fields_set:
@@ -261,16 +263,11 @@ class EndpointConfig(Settings):
             return self.api_key_env
         return "ANTHROPIC_API_KEY" if self.api == "anthropic" else "OPENAI_API_KEY"
 
-    def read_secrets(self, name: str) -> dict[str, str]:
+    def read_secrets(self, name: str, variables: Variables = ENVIRONMENT) -> dict[str, str]:
         """The values of this configuration's environment variables."""
         secrets = {}
         for variable in filter(None, (self.key_variable, *self.headers_env.values())):
-            value = secrets[variable] = os.environ.get(variable, "").strip()
-            if not value:
-                raise UsageError(
-                    f"Configuration `{name}` needs the environment variable {variable}, which is not set. "
-                    f"Run `export {variable}=...`, or name another variable in the config."
-                )
+            value = secrets[variable] = variables.require(variable, name)
             if not (value.isascii() and value.isprintable()):
                 raise UsageError(f"{variable} holds a line break or a non-ASCII character. Copy the key again.")
         return secrets

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -29,6 +29,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 Model = TypeVar("Model", bound=BaseModel)
+Location = tuple[str | int, ...]
 Share = Annotated[float, Field(ge=0, le=1)]
 NonNegative = Annotated[float, Field(ge=0, le=1e9)]
 Positive = Annotated[float, Field(gt=0, le=1e9)]
@@ -42,8 +43,11 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _normalise(cls, table: Any) -> Any:
-        if not isinstance(table, Mapping):
-            return table
+        return cls.normalised(table) if isinstance(table, Mapping) else table
+
+    @classmethod
+    def normalised(cls, table: Mapping[str, Any]) -> dict[str, Any]:
+        """With each key and each choice spelt as the model spells it."""
         clean: dict[str, Any] = {}
         for written, value in table.items():
             key = key_name(str(written))
@@ -114,13 +118,16 @@ def decode(data: bytes, path: Path, limit: int, encodings: Sequence[str] = UNICO
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:
+    return validate(model, read_table(path), str(path))
+
+
+def read_table(path: Path) -> dict[str, Any]:
     text = read_text(path)
     _check_key_depth(text, path)
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML: {error}. {_toml_hint(text, str(error))}") from None
-    return validate(model, table, str(path))
 
 
 def _check_key_depth(text: str, path: Path) -> None:
@@ -150,13 +157,24 @@ def _toml_hint(text: str, error: str) -> str:
     return 'Write each setting as key = value, text in "quotes", true and false in lower case, and # before a comment.'
 
 
-def validate(model: type[Model], table: Mapping[str, Any], source: str) -> Model:
-    """Build the model, or say in one message what is wrong, where, and what would be right."""
+def validate(
+    model: type[Model],
+    table: Mapping[str, Any],
+    source: str,
+    locate: Callable[[Location], tuple[Location, str]] = lambda location: (location, ""),
+) -> Model:
+    """Build the model, or say in one message what is wrong, where, and what would be right.
+
+    For a table that is not as it was written, `locate` gives a problem's place in the file, and a sentence to add.
+    """
     try:
         return model.model_validate(table)
     except ValidationError as error:
-        problems = [excerpt(_describe(problem), 2000) for problem in error.errors()[:10]]
-        raise UsageError(*(f"{source}: {problem}" for problem in problems)) from None
+        problems = []
+        for problem in error.errors()[:1000]:
+            location, note = locate(problem["loc"])
+            problems.append(f"{source}: {excerpt(_describe({**problem, 'loc': location}) + note, 2000)}")
+        raise UsageError(*list(dict.fromkeys(problems))[:10]) from None
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

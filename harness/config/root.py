@@ -3,14 +3,17 @@
 import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, WithJsonSchema, model_validator
 
+from harness.config.address import with_address
 from harness.config.endpoint import EndpointConfig
+from harness.config.expansion import Expansion
 from harness.config.gate import Gate
-from harness.config.parsing import Settings, read_toml
+from harness.config.parsing import Settings, read_table, validate
 from harness.config.user import User
+from harness.config.variables import ENVIRONMENT, Variables
 from harness.errors import UsageError, suggest
 from harness.text import excerpt
 
@@ -73,6 +76,15 @@ class Config(Settings):
     user: User = User()
     gate: Gate = Gate()
     configs: dict[str, EndpointConfig] = Field(default_factory=dict)
+    _variables: Variables = PrivateAttr(ENVIRONMENT)
+
+    @classmethod
+    def from_table(cls, written: Mapping[str, Any], path: Path) -> Self:
+        """From what the file at `path` says, with [defaults] and `matrix` worked out."""
+        expansion = Expansion(written, str(path))
+        config = validate(cls, expansion.table, str(path), expansion.locate)
+        config._variables = Variables(path.absolute().with_name(".env"))
+        return config
 
     @classmethod
     def unknown_key(cls, key: str) -> str:
@@ -85,7 +97,9 @@ class Config(Settings):
         ):
             if key in model.model_fields:
                 return f"`{key}` belongs under [{table}]."
-        return super().unknown_key(key)
+        if key == "matrix":
+            return "`matrix` belongs under [configs.NAME]."
+        return f"unknown key `{key}`. {suggest(key, [*cls.model_fields, 'defaults'])}"
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
@@ -115,6 +129,15 @@ class Config(Settings):
             if is_delegation and any(self.configs[part].has_outside_agent for part in parts):
                 raise ValueError(f"in `configs.{name}`: delegation needs the builtin agent. Use label or escalation.")
         return self
+
+    @property
+    def variables(self) -> Variables:
+        return self._variables
+
+    def with_addresses(self) -> Self:
+        """With each ${NAME} in a `base_url` filled in, for reaching the endpoints. It must not be stored."""
+        configs = {name: with_address(name, endpoint, self.variables) for name, endpoint in self.configs.items()}
+        return self.model_copy(update={"configs": configs})
 
     @property
     def endpoints(self) -> dict[str, EndpointConfig]:
@@ -173,4 +196,4 @@ class StoredConfig(Config):
 def load_config(path: Path) -> Config:
     if not path.exists():
         raise UsageError(f"{path}: no such file. `breakeven init` writes a config to start from.")
-    return read_toml(path, Config)
+    return Config.from_table(read_table(path), path)

@@ -10,14 +10,15 @@ MIN_SECRET_CHARS = 8  # shorter keys are placeholders such as "ollama", and mask
 
 
 class Masker:
-    def __init__(self, secrets: Iterable[str]) -> None:
+    def __init__(self, secrets: Iterable[str], stand_in: str = "[redacted]") -> None:
+        self._stand_in = stand_in
         # A header may hold "Bearer KEY", and a server may echo KEY alone.
         parts = {part for value in secrets for part in (value, *value.split()[-1:]) if len(part) >= MIN_SECRET_CHARS}
         self._patterns = [re.compile(_pattern(part)) for part in sorted(parts, key=len, reverse=True)]
 
     def mask(self, text: str) -> str:
         for pattern in self._patterns:
-            text = pattern.sub("[redacted]", text)
+            text = pattern.sub(self._stand_in, text)
         return text
 
 

@@ -33,13 +33,24 @@ class Recorder:
         self.prices = PriceList(config)
         self._config, self._monitor = config, monitor
         self._masker = Masker(secrets.values())
+        self._address_maskers: list[Masker] = []
+
+    def hide_address(self, parts: Mapping[str, set[str]]) -> None:
+        """What each variable put in `base_url`. Only errors lose it: a model may have its own use for a host's name."""
+        self._address_maskers = [Masker(texts, f"${{{variable}}}") for variable, texts in parts.items()]
+
+    def hide_in_error(self, text: str) -> str:
+        text = self.hide_secrets(text)
+        for masker in self._address_maskers:
+            text = masker.mask(text)
+        return text
 
     def hide_secrets(self, text: str) -> str:
         return self._masker.mask(text)
 
     def safe_message(self, error: EndpointError) -> str:
         # Keys are masked before the text is shortened, or half of one could survive.
-        return excerpt(well_formed(self.hide_secrets(error.message)), 500)
+        return excerpt(well_formed(self.hide_in_error(error.message)), 500)
 
     def failure(self, attempt: Attempt, error: EndpointError) -> FailedAttempt:
         usage, tier = attempt.parser.counts(), attempt.parser.facts.get("served_tier")
@@ -85,7 +96,7 @@ class Recorder:
     def _mask_reply(self, reply: Reply) -> None:
         reply.text = self.hide_secrets(reply.text)
         reply.reasoning = self.hide_secrets(reply.reasoning)
-        reply.rejection = self.hide_secrets(reply.rejection)
+        reply.rejection = self.hide_in_error(reply.rejection)
         for call in reply.calls:
             call.id = self.hide_secrets(call.id)
             call.name = self.hide_secrets(call.name)

@@ -71,7 +71,9 @@ class Pipe:
 
     async def _begin(self, answer: aiohttp.ClientResponse) -> None:
         secrets = [secret.decode() for secret in self._endpoint.upstream.secrets]
-        headers = passed_on(answer.headers).items()
+        headers = list(passed_on(answer.headers).items())
+        if answer.status != 200:  # a redirect may quote the address
+            headers = [(name, text) for name, text in headers if self._endpoint.recorder.hide_in_error(text) == text]
         self.response.set_status(answer.status)
         self.response.headers.update({name: text for name, text in headers if not any(one in text for one in secrets)})
         await self.response.prepare(self._incoming)
@@ -90,7 +92,7 @@ class Pipe:
         while len(body) < MAX_ERROR_BYTES and (data := await answer.content.readany()):
             body += data
         await self._begin(answer)
-        text = self._endpoint.recorder.hide_secrets(body.decode(errors="surrogateescape"))
+        text = self._endpoint.recorder.hide_in_error(body.decode(errors="surrogateescape"))
         await self.response.write_eof(text.encode(errors="surrogateescape"))
         raise classify(decoded(body), answer.status, answer.headers)
 

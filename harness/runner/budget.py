@@ -21,9 +21,15 @@ GRACE_SHARE = 0.1
 LEAST_GRACE_SECONDS = 60
 
 
+def _price_lists(config: Config) -> dict[str, PriceList]:
+    """For `budget_usd`. A listed price depends on the host, which a variable may hold."""
+    endpoints = config.with_addresses().endpoints if config.run.budget_usd else {}
+    return {name: PriceList(endpoint) for name, endpoint in endpoints.items()}
+
+
 def check_prices(config: Config) -> None:
-    for name, endpoint in config.endpoints.items():
-        if config.run.budget_usd is not None and not PriceList(endpoint).is_known:
+    for name, prices in _price_lists(config).items():
+        if not prices.is_known:
             raise UsageError(
                 f"`budget_usd` cannot be enforced, as the price of `{name}` is not known. Give it "
                 "`prices = { input = ..., output = ... }`, in dollars a million tokens."
@@ -106,7 +112,7 @@ class RunBudget:
         settings = config.run
         self._seconds, self._started_at, self._longest_episode = settings.max_run_seconds, time.monotonic(), 0.0
         self._endpoints = config.endpoints
-        self._prices = {name: PriceList(endpoint) for name, endpoint in self._endpoints.items()}
+        self._prices = _price_lists(config)
         self._budgets = []
         if usd := settings.budget_usd:
             self._budgets.append(Budget("budget_usd", usd, "${:.4g}", lambda one: one.cost_usd, self._dollars))

@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmana
 from typing import Any, TypeVar
 
 from harness.config import Config
+from harness.config.address import address_parts
 from harness.endpoints import Endpoint, LoopMonitor
 from harness.mock import model_name, running_mock
 from harness.suite import Task
@@ -18,7 +19,9 @@ Secrets = Mapping[str, Mapping[str, str]]
 
 
 def read_secrets(config: Config) -> Secrets:
-    return {name: endpoint.read_secrets(name) for name, endpoint in config.endpoints.items()}
+    """A variable that a `base_url` lacks shows here too, before any other work."""
+    endpoints = config.with_addresses().endpoints
+    return {name: endpoint.read_secrets(name, config.variables) for name, endpoint in endpoints.items()}
 
 
 @asynccontextmanager
@@ -27,10 +30,11 @@ async def connected(config: Config, secrets: Secrets, tasks: Sequence[Task]) -> 
         profiles = {name: endpoint.mock for name, endpoint in config.endpoints.items() if endpoint.mock}
         url = stack.enter_context(running_mock(profiles, tasks)) if profiles else None
         endpoints, monitor = {}, stack.enter_context(closing(LoopMonitor()))
-        for name, settings in config.endpoints.items():
+        for name, settings in config.with_addresses().endpoints.items():
             if settings.mock:
                 settings = settings.model_copy(update={"base_url": url, "model": model_name(name)})
             endpoint = endpoints[name] = Endpoint(settings, secrets[name], monitor)
+            endpoint.recorder.hide_address(address_parts(config.configs[name], config.variables))
             stack.push_async_callback(endpoint.close)
             await endpoint.warm_up()
         with _few_pauses():

@@ -29,6 +29,7 @@ def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Itera
     readable = readable_folders(config, base)
     if missing := [folder for folder in readable if not folder.exists()]:
         raise UsageError(f"{missing[0]}: named in `sandbox_read`, but not there. Correct the path.")
+    hidden = [*hidden, *filter(None, [config.variables.env_file])]
     simulated = all(map(config.is_simulated, config.configs))
     return sandbox_for_tasks(config.run.sandbox, tasks, hidden, readable, optional=simulated)
 

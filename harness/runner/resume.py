@@ -1,6 +1,6 @@
 """Taking up a run directory where it was left."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,7 +54,8 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
     # Only what has results must stay the same: a mistyped model that gave nothing but errors may be corrected.
     configs = {name for name, _, _ in finished} & run.config.configs.keys()
     tasks = {name for _, name, _ in finished} & run.info.tasks.keys()
-    if changed := list(differences(run.info, info, configs, tasks)):
+    info.address_checksums = run.info.address_checksums | info.address_checksums
+    if changed := list(differences(run.info, info, configs, tasks)) or list(_moved(run, info, configs)):
         raise UsageError(
             f"{out} holds a run with other settings: {'; '.join(changed[:10])}. Undo that, or choose another --out."
         )
@@ -62,6 +63,13 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
         info.started_at, info.sandbox = run.info.started_at, run.info.sandbox
         info.drawing, info.planned = run.info.drawing, run.info.planned
     return Resumed(info, finished)
+
+
+def _moved(run: Run, info: RunInfo, with_results: Set[str]) -> Iterator[str]:
+    """Only a resumed run asks this. Shards and nights may each have a server of their own."""
+    for name in sorted({part for whole in with_results for part in run.config.parts_of(whole)}):
+        if name in run.info.address_checksums and run.info.address_checksums[name] != info.address_checksums[name]:
+            yield f"a variable in `base_url` of `{name}`, {run.config.configs[name].base_url}, has another value"
 
 
 def _keep_dropped(run: Run, info: RunInfo, with_results: Set[str]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.agent import agent_hash
 from harness.config import Config, StoredConfig
+from harness.config.address import address_checksum
 from harness.errors import UsageError
 from harness.records import RunInfo
 from harness.runner.budget import RunBudget, check_prices
@@ -99,6 +100,7 @@ def _on_dask(scheduler: str, config: Config, base: Path) -> Executor:
 
 def _describe(config: Config, tasks: list[Task], shard: Shard | None) -> RunInfo:
     versions = {name: version(name) for name in ("breakeven", "openai", "anthropic", "genai-prices", "pytest")}
+    checksums = {name: address_checksum(endpoint, config.variables) for name, endpoint in config.endpoints.items()}
     try:
         return RunInfo(
             started_at=datetime.now(UTC),
@@ -106,6 +108,7 @@ def _describe(config: Config, tasks: list[Task], shard: Shard | None) -> RunInfo
             tasks={task.name: task.info for task in tasks},
             agent_hash=agent_hash(),
             versions={**versions, "python": platform.python_version()},
+            address_checksums={name: checksum for name, checksum in checksums.items() if checksum},
             shards=[shard.number] if shard else [],
             shard_count=shard.of if shard else None,
         )

@@ -2,6 +2,7 @@
 
 from harness.analysis import ConfigSummary, EpisodeTable, Summary
 from harness.config import Config
+from harness.config.address import url_variables
 from harness.formatting import UNKNOWN, listed
 from harness.report.tables import Table
 
@@ -45,7 +46,8 @@ def _serving(metrics: ConfigSummary, config: Config) -> list[str]:
     elif endpoint.mock:
         asked = f"the mock, over {endpoint.api}"
     else:
-        asked = f"{endpoint.model} at {endpoint.host}, over {endpoint.api}"
+        host = endpoint.base_url if url_variables(endpoint) else endpoint.host
+        asked = f"{endpoint.model} at {host}, over {endpoint.api}"
     asked += f", {endpoint.tier} tier" if endpoint.tier else ""
     asked += f", under {metrics.agent_label}" if metrics.agents else ""
     return [asked, *(listed(seen) if seen else UNKNOWN for seen in (metrics.served_models, metrics.served_tiers))]
