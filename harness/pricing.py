@@ -14,6 +14,9 @@ REGIONAL_SURCHARGE = 0.1
 _OPENAI_REGION = re.compile(r"(mtls-)?[a-z]{2}\.api\.openai\.com")
 # OpenAI exempts the models that it released before GPT-5.4, on 2026-03-05.
 _NO_SURCHARGE = re.compile(r"gpt-([34]|5(\.[123])?(-|$)|oss)|o[134]|chatgpt-4o|codex-mini")
+# The names of these say whether they are served globally or in a region, and that decides their price.
+_ALIKE_ACROSS_AWS = re.compile(r"anthropic\.claude|openai\.gpt-\d")
+_AWS_APART = re.compile(r"us-gov-|cn-|eusc-|\w+-iso")
 # Where a model lacks one of these rates, genai-prices would charge a lower one or nothing.
 _NEEDED_RATES = {"cache_write_1h_tokens": "cache_write_1h_mtok", "web_searches": "web_searches_kcount"}
 
@@ -61,12 +64,15 @@ class PriceList:
         import genai_prices
 
         config = self._config
+        if _may_cost_more_than_listed(config):
+            return None
         # By provider, never by model alone: the same model has another price at each host.
-        provider = config.price_provider or config.provider
+        provider = config.price_list
         where: dict[str, Any] = {"provider_id": provider} if provider else {"provider_api_url": config.url}
         context: Any = (
             None if same_tier(tier, None) else {"speed" if config.api == "anthropic" else "service_tier": tier}
         )
+        model = config.model.removeprefix("google/") if config.provider == "vertex" else config.model
         other = usage.other_usage or {}
         if "cache_write_12h_tokens" in other:
             return None  # genai-prices has no such unit
@@ -80,11 +86,11 @@ class PriceList:
                 output_reasoning_tokens=min(usage.reasoning_tokens or 0, usage.output_tokens or 0),
                 **other,
             )
-            price = genai_prices.calc_price(
-                counts, config.model, genai_request_timestamp=at, price_context=context, **where
-            )
+            price = genai_prices.calc_price(counts, model, genai_request_timestamp=at, price_context=context, **where)
         except (LookupError, ValueError):
             return None
+        if config.provider and not config.price_provider and price.model not in price.provider.models:
+            return None  # for a model that Google's list lacks, the library gives Anthropic's price
         # The library prices a tier that it does not know for that day as standard, and a model with no rates as free.
         if context and not any(
             variant.when == context and (not variant.constraint or variant.constraint.active(at or datetime.now(UTC)))
@@ -101,7 +107,7 @@ class PriceList:
     def _has_surcharge(self, usage: Usage) -> bool:
         if _OPENAI_REGION.fullmatch(self._config.host or ""):
             return not _NO_SURCHARGE.match(self._config.model)
-        return usage.regional
+        return usage.regional and not self._config.cloud  # its listed price is that of the region already
 
 
 class Repricing:
@@ -132,6 +138,16 @@ class Repricing:
             for request in episode.requests:
                 self.reprice_request(request, episode.config)
             episode.add_up_cost()
+
+
+def _may_cost_more_than_listed(config: EndpointConfig) -> bool:
+    """genai-prices has the rates of Azure's Global deployments, Vertex's global endpoint and AWS's us-east-1."""
+    if config.price_provider or not config.cloud:
+        return False
+    if config.provider == "bedrock":
+        is_alike = _ALIKE_ACROSS_AWS.search(config.model) and not _AWS_APART.match(config.region or "")
+        return not (is_alike or config.region == "us-east-1")
+    return config.region != "global"  # nothing tells of what type an Azure deployment is
 
 
 def _has_no_counts(usage: Usage) -> bool:

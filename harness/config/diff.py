@@ -60,8 +60,14 @@ def changed_prices(was: Config, now: Config) -> list[str]:
 
 def _measured_settings(endpoint: EndpointConfig) -> dict[str, Any]:
     mock = endpoint.mock and endpoint.mock.model_dump(exclude=_MOCK_PRICES)
-    return {**endpoint.model_dump(exclude=_FREE_SETTINGS | _PRICES), "mock": mock}
+    # Naming a provider in place of its address usually changes nothing.
+    where = {
+        "provider": endpoint.provider if endpoint.is_shaped_by_provider else None,
+        "base_url": None if endpoint.url == endpoint.vendor_url else endpoint.url,
+    }
+    return {**endpoint.model_dump(exclude=_FREE_SETTINGS | _PRICES), **where, "mock": mock}
 
 
 def _prices(endpoint: EndpointConfig) -> object:
-    return endpoint.model_dump(include=_PRICES), endpoint.mock and endpoint.mock.model_dump(include=_MOCK_PRICES)
+    mock = endpoint.mock and endpoint.mock.model_dump(include=_MOCK_PRICES)
+    return endpoint.model_dump(include=_PRICES), endpoint.price_list, mock

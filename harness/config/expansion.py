@@ -9,6 +9,7 @@ from harness.config.endpoint import NOT_FOR_MOCK, OF_OUR_LOOP, EndpointConfig
 from harness.config.gate import Gate, Thresholds
 from harness.config.matrix import MAX_CONFIGS, SERVING_KEYS, Table, combinations, counterpart
 from harness.config.parsing import Location, key_name
+from harness.config.provider import CLOUD_KEYS, NO_PROVIDER, PROVIDERS, provider_name
 from harness.errors import UsageError
 
 _OF_A_PROVIDER = {"api", "base_url", "api_key_env", "headers_env", "prices", "standard_prices", "price_provider"}
@@ -166,10 +167,22 @@ def _defaults_for(own: Table, defaults: Table) -> Table:
         skipped.update(NOT_FOR_MOCK)
     else:
         skipped.add("mock")
-    if "provider" in own and own["provider"] != defaults.get("provider"):
-        skipped.update(_OF_A_PROVIDER)  # or one vendor's key would be sent to another
+    skipped.update(_of_another_provider(own, defaults, is_mock="mock" in own or "mock" not in skipped))
     if key_name(str((defaults | own).get("agent", "builtin"))) != "builtin":
         skipped.update(OF_OUR_LOOP)
     if "agent" in own and own["agent"] != defaults.get("agent"):
         skipped.add("agent_path")
     return {key: value for key, value in defaults.items() if key not in skipped}
+
+
+def _of_another_provider(own: Table, defaults: Table, *, is_mock: bool) -> set[str]:
+    """Taking these would send one vendor's key to another, or give a cloud's key to what has no use for it."""
+    name, skipped = provider_name(defaults.get("provider")), set()
+    provider = PROVIDERS.get(name, NO_PROVIDER)
+    if "provider" in own and provider_name(own["provider"]) != name:
+        skipped |= _OF_A_PROVIDER | (CLOUD_KEYS.keys() if "provider" in defaults else set())
+        provider = PROVIDERS.get(provider_name(own["provider"]), NO_PROVIDER)
+    elif "provider" not in own and "base_url" in own and provider.has_address_and_key:
+        skipped.add("provider")
+        provider = NO_PROVIDER
+    return skipped | (CLOUD_KEYS.keys() - (provider.cloud.keys if provider.cloud and not is_mock else ()))

@@ -128,10 +128,11 @@ def test_a_vendors_tiers(play, name):
     ]
     assert costs == sorted(set(costs))
     for label, config in configs.items():
-        settings = config.model_dump(exclude_unset=True, exclude={"model", "same_model_as"})
+        settings = config.model_dump(exclude_unset=True, exclude={"provider", "model", "same_model_as"})
         run = play(
             [],
             **settings,
+            api=config.api,
             mock={**INSTANT, "solve_rate_routine": 1, "fault_rate": 0},
             model=None,
             base_url=None,

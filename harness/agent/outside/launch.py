@@ -65,7 +65,7 @@ def plan_launch(
             {name: _fill(text, values) for name, text in agent.env.items()},
             {name: _fill(text, values) for name, text in agent.files.items()},
         )
-    vendor = config.provider if config.is_vendor else ""
+    vendor = config.host_provider if config.is_vendor else ""
     known = {**values, "instruction": instruction, "output_tokens": config.max_output_tokens, "vendor": vendor}
     return Launch(
         render(command, known),

@@ -256,7 +256,7 @@ class ChatConversation(Conversation):
             "tools": [{"type": "function", "function": self._function(tool)} for tool in tools],
             "stream_options": {"include_usage": True},
             # OpenAI's reasoning models refuse the old name, and Ollama ignores the new one.
-            "max_completion_tokens" if config.is_vendor else "max_tokens": config.max_output_tokens,
+            "max_completion_tokens" if config.takes_openai_fields else "max_tokens": config.max_output_tokens,
             "service_tier": config.service_tier,
             "reasoning_effort": config.reasoning_effort,
             "prompt_cache_options": None if config.prompt_caching else {"mode": "explicit"},
@@ -265,7 +265,7 @@ class ChatConversation(Conversation):
     def _function(self, tool: Json) -> Json:
         if self.config.strict_tools:
             return {**tool, "parameters": strict_schema(tool["parameters"], all_required=True), "strict": True}
-        return {**tool, "strict": False} if self.config.is_vendor else tool
+        return {**tool, "strict": False} if self.config.takes_openai_fields else tool
 
     def replay(self, reply: Reply) -> list[Json]:
         message: Json = {"role": "assistant", "content": reply.text or ("" if reply.calls else NO_OUTPUT)}

@@ -163,7 +163,7 @@ class ResponsesConversation(Conversation):
     def start(self, tools: list[Json], system: str) -> Json:
         config = self.config
         # Not `instructions`, which OpenAI places after the input and never caches.
-        self.history.append({"role": "developer" if config.is_vendor else "system", "content": system})
+        self.history.append({"role": "developer" if config.takes_openai_fields else "system", "content": system})
         if config.strict_tools:
             tools = [{**tool, "parameters": strict_schema(tool["parameters"], all_required=True)} for tool in tools]
         return {
