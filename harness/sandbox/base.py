@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from harness.sandbox.bridge import Bridge
 from harness.sandbox.contention import Contention, can_measure
@@ -44,6 +44,7 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
 }
+_WRITING_BYTECODE = {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""}
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,8 @@ class Sandbox:
             python = str(runtime.python or self.python)
             if runtime.has_python:
                 python = f"{self.visible_prefix(workspace)}/bin/python"
+            if python == sys.executable:
+                _leave_bytecode(source)
             return self.run([python, "-c", _WITHOUT_WORKSPACE, source], workspace, timeout)
         with self.free_cores:
             return self._fork(source, workspace, timeout)
@@ -206,7 +209,7 @@ class Sandbox:
 
     def _fork(self, source: str, workspace: Workspace, timeout: float) -> Completed:
         # Unconfined, the server can leave bytecode behind, which speeds up the model's own pytest runs too.
-        server = fork_server(source, {**_ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": ""})
+        server = fork_server(source, _WRITING_BYTECODE)
         request = {"root": self.visible_root(workspace), "environment": self.environment(workspace)}
         with server.fork(
             {**request, **self.confinement(workspace), "limits": _limits(workspace.runtime), "niceness": NICENESS}
@@ -253,6 +256,13 @@ class Sandbox:
             was_suspended=clock.was_suspended,
             contention_seconds=min(contention.seconds, clock.seconds) if contention else None,
         )
+
+
+@cache
+def _leave_bytecode(source: str) -> None:
+    """As a fork server would. uv installs no bytecode and commands write none, so each would compile pytest again."""
+    warm_up = "import sys; __name__ = 'warming'; warm_up = lambda: None; exec(sys.argv.pop()); warm_up()"
+    subprocess.run([sys.executable, "-P", "-c", warm_up, source], cwd="/", env=_WRITING_BYTECODE, capture_output=True)
 
 
 def _limits(runtime: Runtime) -> dict[str, int]:

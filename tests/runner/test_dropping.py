@@ -3,10 +3,14 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import harness
 from tests.support.files import INSTANT, write_config
 from tests.support.server import refuses
 from tests.support.wire import FINISH, turn
+
+pytestmark = pytest.mark.usefixtures("quick_mock")
 
 
 def names_in(folder):
