@@ -8,11 +8,14 @@ from pathlib import Path
 import click
 import pytest
 
+import harness
+from harness.analysis.statistics import MIN_TASKS
 from harness.cli import cli as command_line
 from harness.config import Config
 from tests.compatibility.interface import public_names
+from tests.support.agent_logs import codex, codex_turn, write
 from tests.support.episodes import random_episodes, store
-from tests.support.files import PERFECT, ROOT, write_config
+from tests.support.files import PERFECT, ROOT, write_config, write_task
 
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 
@@ -67,16 +70,18 @@ def test_every_link_leads_somewhere():
             assert not anchor or anchor in slugs, f"{page.name}: {file}#{anchor}"
 
 
-def test_the_readmes_commands_and_the_python_example_run(cli, calc, tmp_path, quick_mock):
-    """On one quick task, in place of the built-in suite. Other tests run the demo, mining and the load test."""
+def test_the_readmes_commands_and_the_python_example_run(cli, tmp_path, quick_mock):
+    """On quick tasks and our own loop. Other tests run the demo, mining, the agents and the load test."""
+    write(tmp_path / "~/.codex/sessions/a.jsonl", codex("session_meta", 0, id="a"), *codex_turn(0, 2, "one"))
+    for number in range(MIN_TASKS):
+        write_task(tmp_path / f"bench-tasks/task{number}", {"instruction.md": f"Fix add, case {number}."})
+    configs = {"standard": PERFECT, "fast": {**PERFECT, "same_model_as": "standard"}}
+    with write_config(tmp_path, configs, user={"attention": 0}, tasks=["bench-tasks"]).open("a") as config:
+        config.write("\n[gate]\nspeed_tolerance = 0.99\n")  # instant replies are as quick as the machine is
     for words in commands("".join(re.findall(r"```sh\n(.*?)```", PAGES[ROOT / "README.md"], re.DOTALL))):
         if words[0] not in ("demo", "tasks"):
-            cli(*(word.replace("$night", "runs/tonight") for word in words))
-        if words[0] == "init":
-            (calc / "task.toml").write_text("tags = ['smoke']")
-            write_config(tmp_path, {"standard": PERFECT, "fast": PERFECT}, user={"attention": 0})
-            with (tmp_path / "breakeven.toml").open("a") as config:
-                config.write("\n[gate]\nspeed_tolerance = 0.99\n")  # instant replies are as quick as the machine is
+            cli(*(word.replace("$night", "runs/tonight").replace("~", f"{tmp_path}/~") for word in words))
+    assert harness.rank("reports/tiers").stopped == "settled"
     [example] = blocks("python")
     exec(example, names := {})
     assert names["summary"].complete

@@ -37,6 +37,8 @@ def gate_run(
         raise UsageError(f"{folder}: has no configuration `{unknown[0]}`. {suggest(unknown[0], episodes.names)}")
     unpooled = replace(episodes, config=episodes.config.with_each_endpoint(lambda _: {"same_model_as": None}))
     summary = rank(unpooled, user).summary
+    if unpooled.config != episodes.config:  # the comment must recommend what the run's report does
+        summary.recommendation = rank(episodes, user).summary.recommendation
     result = check_gate(episodes, summary, earlier, gate, datetime.now(UTC))
     write_gate(result, summary, out)
     return result, summary

@@ -140,7 +140,7 @@ def _not_ruled_out(checks: list[Check], summary: Summary) -> str:
 
 
 def _markdown(result: GateResult, checks: list[Check], summary: Summary) -> str:
-    """What needs a reader's eye, then the comparison, and the rest folded away."""
+    """What needs a reader's eye, then the recommendation and the ranking, and the rest folded away."""
     notable = [check for check in checks[:MAX_ROWS] if _result(check) != "pass"]
     clean, left_out = checks[len(notable) : MAX_ROWS], len(checks) - MAX_ROWS
     costs = [config.spent_usd for config in summary.configs if config.spent_usd is not None]
@@ -154,7 +154,8 @@ def _markdown(result: GateResult, checks: list[Check], summary: Summary) -> str:
         f"## breakeven gate: {result.status}{escape(_not_ruled_out(checks, summary))}",
         f"**{escape(_headline(result))}**",
         render_table(_table(notable, summary)) if notable else "",
-        *([render_table(ranking(summary).without_unknown_columns()), escape(summary.verdict)] if summary.tasks else []),
+        escape(summary.recommendation.text) if summary.recommendation else "",
+        render_table(ranking(summary).without_unknown_columns()) if summary.tasks else "",
         "\n".join(f"- {escape(excerpt(line))}" for line in [*result.notes, *summary.warnings][:MAX_ROWS]),
         escape(f"The run's known costs come to {dollars(sum(costs))}{', simulated' if summary.simulated else ''}.")
         if costs

@@ -6,7 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+import harness
 from harness.records import FailedAttempt, ToolCall, Turn
+from harness.report.formats.markdown import escape
 from tests.support.episodes import series, store
 from tests.support.files import write_config
 
@@ -192,6 +194,13 @@ def test_one_configuration_against_another_is_never_pooled(cli):
     store("run", night("a") + night("b", BAD), configs={"b": {"same_model_as": "a"}})
     cli("gate", "run", "--not-worse-than", "a=b")
     assert "same_model_as" not in cli("gate", "run", "--not-worse-than", "b=a", exit_code=1).stdout
+
+
+def test_the_comment_recommends_what_the_report_does(cli):
+    store("run", night("a") + night("b"), configs={"b": {"same_model_as": "a"}})
+    cli("gate", "run", "--min-solved-rate", 0.5)
+    advice = harness.rank("run").recommendation.text
+    assert "same_model_as" in advice and escape(advice) in Path("run/summary.md").read_text()
 
 
 def test_thresholds_come_from_the_run_or_a_config_and_flags_replace_them(cli, tmp_path):
