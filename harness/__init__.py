@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from harness.analysis import Summary
-    from harness.api import load, rank, run
+    from harness.api import Run, load, rank, run
     from harness.errors import BreakevenError, UsageError
     from harness.records import Episode
-    from harness.store import Run
 
 __all__ = ["BreakevenError", "Episode", "Run", "Summary", "UsageError", "load", "rank", "run"]
 _MODULES = {
     "BreakevenError": "errors",
     "UsageError": "errors",
     "Episode": "records",
-    "Run": "store",
     "Summary": "analysis",
 }
 

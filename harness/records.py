@@ -361,6 +361,10 @@ class RunInfo(BaseModel):
     planned: dict[str, int] = {}
     """Each configuration's episodes, for a run that is merged or stops early. Otherwise, tasks times trials."""
     drawing: Drawing | None = None
+    redone: list[str] = []
+    """The tasks whose earlier episodes `run --redo` has set aside."""
+    redoing: list[str] = []
+    """The tasks that it named, until the run is complete again."""
 
     @property
     def missing_shards(self) -> list[int]:

@@ -47,9 +47,16 @@ def read_history(folder: Path, user: Mapping[str, str], out: Path | None = None)
         raise UsageError(
             f"{folder}: holds no run with results. {' '.join(warnings[:1]) or 'Point `run --out` into it.'}"
         )
-    ordered = sorted(nights.values(), key=lambda night: night.started_at)
+    mended = [night for night in nights.values() if night.info.redone]
+    current = (night for night in nights.values() if not any(_replaces(other, night) for other in mended))
+    ordered = sorted(current, key=lambda night: night.started_at)
     latest = ordered[-1].config
     return history_of(ordered, latest.user.with_values(user, "--set"), latest.gate.speed_tolerance, warnings)
+
+
+def _replaces(mended: Night, copy: Night) -> bool:
+    """A copy made before `run --redo` is the same night."""
+    return mended.started_at == copy.started_at and set(mended.info.redone) > set(copy.info.redone)
 
 
 def _report_path(run: Path, out: Path) -> str | None:

@@ -1,6 +1,6 @@
 """Measuring a config's endpoints, then reporting on the run. `breakeven run` and `harness.run` both come here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +22,7 @@ def run_and_report(
     transcripts: bool = True,
     shard: Shard | None = None,
     scheduler: str | None = None,
+    redo: Sequence[str] = (),
     on_partial: Callable[["Summary"], None] = lambda summary: None,
 ) -> "Summary":
     """Paths in the config are relative to `base`.
@@ -29,7 +30,7 @@ def run_and_report(
     A run that is interrupted still writes its reports, and gives `on_partial` their summary before it raises.
     """
     try:
-        execute(config, base, out, progress, shard, scheduler)
+        execute(config, base, out, progress, shard, scheduler, redo)
     except (KeyboardInterrupt, BreakevenError) as stop:
         progress.end()
         if not isinstance(stop, UsageError) and (out / "run.json").exists():

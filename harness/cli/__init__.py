@@ -22,6 +22,7 @@ from harness.cli.mine import mine
 from harness.cli.mock import mock
 from harness.cli.report import report
 from harness.cli.run import demo, run
+from harness.cli.show import show
 from harness.cli.speed import speed
 from harness.cli.tasks import tasks
 from harness.cli.usage import usage
@@ -71,7 +72,7 @@ def cli() -> None:
 
 tasks.add_command(mine)
 tasks.add_command(import_tasks)
-for command in (demo, init, check, run, report, gate, history, import_, whatif, speed, usage, tasks, mock):
+for command in (demo, init, check, run, report, show, gate, history, import_, whatif, speed, usage, tasks, mock):
     cli.add_command(command)
 
 

@@ -45,6 +45,12 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 @out_option("The run directory; an existing one is resumed. Default: a new reports/TIMESTAMP.")
 @selection_options
 @click.option("--until-settled", is_flag=True, help="Stop as soon as the recommendation is settled.")
+@click.option(
+    "--redo",
+    multiple=True,
+    metavar="TASK",
+    help="Measure this task of the run in --out again, for every configuration. May be repeated.",
+)
 @click.option("--shard", metavar="I/N", callback=_shard, help="Only the Ith of N parts of the tasks, from 1.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the episodes on the workers of this Dask scheduler.")
 @transcripts_option
@@ -53,6 +59,7 @@ def run(
     config: Path,
     out: Path | None,
     until_settled: bool,
+    redo: tuple[str, ...],
     shard: tuple[int, int] | None,
     scheduler: str | None,
     transcripts: bool,
@@ -60,9 +67,11 @@ def run(
     **flags: tuple[str, ...],
 ) -> None:
     """Run the tasks on each configuration, then rank and report."""
+    if redo and not out:
+        raise UsageError("--redo measures a task of an earlier run again. Name that run with --out.")
     settings = selected_config(config, flags)  # a bad config fails before the slow imports
     settings = settings.with_run(until_settled=True) if until_settled else settings
-    _run(settings, config.parent, out, full, transcripts, shard, scheduler)
+    _run(settings, config.parent, out, full, transcripts, shard, scheduler, redo)
 
 
 def _run(
@@ -73,6 +82,7 @@ def _run(
     transcripts: bool = True,
     shard: tuple[int, int] | None = None,
     scheduler: str | None = None,
+    redo: tuple[str, ...] = (),
 ) -> None:
     from harness.api.running import run_and_report
     from harness.cli.progress import Display
@@ -88,6 +98,7 @@ def _run(
         transcripts=transcripts,
         shard=Shard(*shard) if shard else None,
         scheduler=scheduler,
+        redo=redo,
         on_partial=lambda partial: show(partial, folder, full),
     )
     show(summary, folder, full)

@@ -40,6 +40,7 @@ class LocalExecutor:
         self.expected: dict[str, Expected] = {}
         """For each task that has been checked, the tests that a solution must pass."""
         self._tasks = {task.name: task for task in tasks}
+        self._wanted = list(self._tasks)
         self._config, self._secrets = with_absolute_paths(config, base), read_secrets(config)
         self._sandbox = sandbox_for(config, base, tasks, hidden)
         self._installations = find_agents(self._config, self._sandbox)
@@ -47,6 +48,7 @@ class LocalExecutor:
         self._held.enter_context(cache_in_use())
 
     def prepare(self, tasks: Sequence[Task], progress: Progress) -> str:
+        self._wanted = [task.name for task in tasks]
         unready = [task for task in tasks if task.needs_building or task.name not in self.expected]
         with ThreadPoolExecutor(1) as meanwhile:  # the checks run in other processes, which leaves this one idle
             meanwhile.map(import_sdk, self._config.endpoints.values())
@@ -69,11 +71,11 @@ class LocalExecutor:
             yield
 
     def _tasks_for_mock(self) -> list[Task]:
-        """It needs their files as it starts, which on a Dask worker is before any has been prepared."""
+        """It needs their files as it starts: of those just prepared, or on a Dask worker, where none is yet, of all."""
         built = []
-        for task in list(self._tasks.values()):
+        for name in self._wanted:
             with suppress(UsageError):  # `prepare` tells of that
-                built.append(build_task(task, self._sandbox))
+                built.append(build_task(self._tasks[name], self._sandbox))
         return built
 
     async def run(self, slot: Slot, meter: Meter) -> Finished:

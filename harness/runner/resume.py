@@ -1,5 +1,6 @@
 """Taking up a run directory where it was left."""
 
+import shlex
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +24,8 @@ class Resumed:
     info: RunInfo
     """What run.json should now hold."""
     finished: set[Key] = field(default_factory=set)
+    stale: set[str] = field(default_factory=set)
+    """The tasks whose episodes are to be set aside. `finished` has none of those."""
 
 
 def keep_turn_limit(out: Path, config: Config, progress: Progress) -> Config:
@@ -36,7 +39,7 @@ def keep_turn_limit(out: Path, config: Config, progress: Progress) -> Config:
     return config.with_run(max_turns=FORMER_MAX_TURNS)
 
 
-def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
+def resume(out: Path, planned: RunInfo, config: Config, redo: Set[str] = frozenset()) -> Resumed:
     """What `out` already holds of the planned run. Raises if that was measured under other settings."""
     if not (out / "run.json").exists():
         return Resumed(planned)
@@ -44,9 +47,14 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
     if run.info.imported_from or run.info.merged_from:
         raise UsageError(f"{out}: holds imported or merged results. Choose another --out; `report` can rank both.")
     outcomes = {episode.key: episode.outcome for episode in run.lines()}
-    finished = {key for key, outcome in outcomes.items() if outcome is not Outcome.ERROR}
+    measured = {key for key, outcome in outcomes.items() if outcome is not Outcome.ERROR}
+    edited = {name for name, task in planned.tasks.items() if run.info.tasks.get(name, task).hash != task.hash}
+    under_way = set(run.info.redoing) - edited
+    stale = {name for _, name, _ in outcomes if name in redo and name not in under_way}
+    finished = {key for key in measured if key[1] not in stale}
     info = planned.model_copy(update={"repriced": sorted({*run.info.repriced, *changed_prices(run.config, config)})})
-    _keep_dropped(run, info, {name for name, _, _ in finished})
+    info.redone, info.redoing = sorted({*run.info.redone, *stale}), sorted({*run.info.redoing, *redo})
+    _keep_dropped(run, info, {name for name, _, _ in measured})
     newly_repriced = [name for name in info.repriced if name not in run.info.repriced]
     info.had_prices = run.info.had_prices + [name for name in newly_repriced if run.config.configs[name].prices]
     if finished.issuperset(all_slots(config, info.tasks)):  # this version will measure nothing
@@ -56,13 +64,15 @@ def resume(out: Path, planned: RunInfo, config: Config) -> Resumed:
     tasks = {name for _, name, _ in finished} & run.info.tasks.keys()
     info.address_checksums = run.info.address_checksums | info.address_checksums
     if changed := list(differences(run.info, info, configs, tasks)) or list(_moved(run, info, configs)):
-        raise UsageError(
-            f"{out} holds a run with other settings: {'; '.join(changed[:10])}. Undo that, or choose another --out."
-        )
+        fix = "Undo that, or choose another --out."
+        if flags := " ".join(f"--redo {shlex.quote(name)}" for name in sorted(edited & tasks)):
+            fix += f" To measure only what you mended again, add {flags}"
+        raise UsageError(f"{out} holds a run with other settings: {'; '.join(changed[:10])}. {fix}")
     if finished:
         info.started_at, info.sandbox = run.info.started_at, run.info.sandbox
+    if measured:
         info.drawing, info.planned = run.info.drawing, run.info.planned
-    return Resumed(info, finished)
+    return Resumed(info, finished, stale)
 
 
 def _moved(run: Run, info: RunInfo, with_results: Set[str]) -> Iterator[str]:

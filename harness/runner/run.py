@@ -1,7 +1,7 @@
 """A run from start to end: check, resume, measure."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from contextlib import closing
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -12,6 +12,7 @@ from harness.agent import agent_hash
 from harness.config import Config, StoredConfig
 from harness.config.address import address_checksum
 from harness.errors import UsageError
+from harness.formatting import listed
 from harness.records import RunInfo
 from harness.runner.budget import RunBudget, check_prices
 from harness.runner.endpoints import run_to_end
@@ -19,23 +20,33 @@ from harness.runner.executor import Executor
 from harness.runner.local import LocalExecutor
 from harness.runner.plan import Block, Shard, blocks
 from harness.runner.progress import Progress
+from harness.runner.redo import check_budget, end_redo, tasks_to_redo
 from harness.runner.resume import Resumed, charge_earlier_spending, keep_turn_limit, resume
 from harness.runner.scheduler import Scheduler
 from harness.store import Run, RunWriter
+from harness.store.set_aside import next_archive
 from harness.suite import Task, load_suite, snapshots
 from harness.temporary import clear_abandoned_folders
 
 
 def execute(
-    config: Config, base: Path, out: Path, progress: Progress, shard: Shard | None = None, scheduler: str | None = None
+    config: Config,
+    base: Path,
+    out: Path,
+    progress: Progress,
+    shard: Shard | None = None,
+    scheduler: str | None = None,
+    redo: Sequence[str] = (),
 ) -> None:
     """Measure whatever `out` does not hold yet. Paths in the config are relative to `base`."""
     check_prices(config)
     suite = load_suite(config.run.tasks, base, config.run.select)
+    own = shard.tasks(suite) if shard else suite
+    to_redo = tasks_to_redo(redo, suite, own, out, progress)
     clear_abandoned_folders()
-    with snapshots(shard.tasks(suite) if shard else suite) as tasks:
+    with snapshots(own) as tasks:
         hidden = [out, *(task.folder for task in suite)]  # other shards' tasks too
-        _measure(config, base, out, tasks, hidden, progress, shard, scheduler)
+        _measure(config, base, out, tasks, hidden, progress, shard, scheduler, to_redo)
 
 
 def _measure(
@@ -47,30 +58,37 @@ def _measure(
     progress: Progress,
     shard: Shard | None,
     scheduler: str | None,
+    redo: Set[str],
 ) -> None:
     config = keep_turn_limit(out, config, progress)
     planned = _describe(config, tasks, shard)
     config = config.with_share(1 / shard.of) if shard else config
     budget = RunBudget(config)
     with closing(RunWriter(out)) as writer:
-        resumed = resume(out, planned, config)
-        info = resumed.info
+        resumed = resume(out, planned, config, redo)
+        info, writer.to_set_aside = resumed.info, resumed.stale
         stages, wanted = _plan(config, base, tasks, resumed, writer, progress)
         if not (first := next(stages, None)):
             progress.notice(f"Nothing to run: {out} was measured on {info.started_at:%Y-%m-%d at %H:%M} UTC.")
-            writer.begin(info)
+            writer.begin(info.model_copy(update={"redoing": []}))
             return
         if resumed.finished:
             progress.notice(f"Resuming {out}, which has {len(resumed.finished):,} finished episodes.")
         charge_earlier_spending(budget, Run(out, info, StoredConfig(**info.config)))
+        if resumed.stale:
+            check_budget(budget, config)
         executor = _on_dask(scheduler, config, base) if scheduler else LocalExecutor(config, base, tasks, hidden)
         with closing(executor):
             progress.stage("Checking tasks", len(wanted))
             sandbox = executor.prepare([task for task in tasks if task.name in wanted], progress)
             info.sandbox = "none" if info.sandbox == "none" else sandbox  # the weakest that any episode had
+            if resumed.stale:
+                progress.notice(f"Redoing {listed(sorted(resumed.stale))}. The old episodes go to {next_archive(out)}.")
             writer.begin(info)
             run_to_end(Scheduler(config, executor, budget, writer, progress).run(chain([first], stages)))
         writer.tidy()
+        if info.redoing:
+            end_redo(writer, config)
 
 
 def _plan(

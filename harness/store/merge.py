@@ -33,14 +33,17 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
         if len({info.shard_count, run.info.shard_count} - {None}) > 1:
             changed.append(f"they are split into {run.info.shard_count} and {info.shard_count} shards")
         if changed:
+            fix = "Report on them one at a time."
+            if any(info.tasks[name].hash != run.info.tasks[name].hash for name in tasks):
+                fix += " Or bring the older one up to date, with `run --redo TASK`."
             raise UsageError(
-                f"{run.folder} cannot be ranked together with {runs[0].folder}: {'; '.join(changed[:10])}. "
-                "Report on them one at a time."
+                f"{run.folder} cannot be ranked together with {runs[0].folder}: {'; '.join(changed[:10])}. {fix}"
             )
         info.config["configs"] |= run.info.config.get("configs", {})
         info.imported_from += run.info.imported_from
         info.credit = "; ".join(dict.fromkeys(filter(None, (info.credit, run.info.credit)))) or None
         info.tasks |= run.info.tasks
+        info.redone = sorted({*info.redone, *run.info.redone})
         info.started_at = min(info.started_at, run.info.started_at)
         info.sandbox = "none" if run.info.sandbox == "none" else info.sandbox
         info.shards = sorted({*info.shards, *run.info.shards})

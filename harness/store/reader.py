@@ -37,6 +37,13 @@ class Run:
 
     def lines(self) -> Iterator[Episode]:
         """Every stored episode, replaced ones too, without holding them in memory."""
+        for _, episode in self.stored_lines():
+            if self.info.repriced:
+                self._prices.reprice_episode(episode)
+            yield episode
+
+    def stored_lines(self) -> Iterator[tuple[bytes, Episode]]:
+        """Each as it was written, at the prices of that time."""
         path = self.folder / "episodes.jsonl"
         if not os.path.lexists(path):
             return
@@ -48,12 +55,10 @@ class Run:
                     episode = Episode.model_validate_json(line.removeprefix(_BOM))
                 except ValidationError as error:
                     raise _bad_line(path, number, "an episode", error) from None
-                if self.info.repriced:
-                    self._prices.reprice_episode(episode)
-                yield episode
+                yield line, episode
 
     def unfinished(self) -> list[Charge]:
-        """The requests of episodes that were cut short before they could be stored."""
+        """The requests of episodes that were cut short before they could be stored, or set aside by --redo."""
         path = self.folder / "spending.jsonl"
         if not os.path.lexists(path):
             return []
@@ -78,10 +83,16 @@ class Run:
     def transcript(self, episode: Episode) -> Transcript | None:
         """None if it is missing or damaged."""
         try:
+            path = self.transcript_path(episode)
+            return Transcript.model_validate_json(path.read_bytes()) if path else None
+        except (OSError, ValueError):
+            return None
+
+    def transcript_path(self, episode: Episode) -> Path | None:
+        """None unless it is a file in the run directory."""
+        try:
             path = (self.folder / (episode.transcript or "")).resolve()
-            if not path.is_file() or not path.is_relative_to(self.folder.resolve()):
-                return None
-            return Transcript.model_validate_json(path.read_bytes())
+            return path if path.is_file() and path.is_relative_to(self.folder.resolve()) else None
         except (OSError, ValueError, RuntimeError):  # the last is a loop of links
             return None
 

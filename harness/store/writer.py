@@ -5,14 +5,15 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Set
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from harness.errors import UsageError
 from harness.records import Charge, Episode, RunInfo, Transcript
 from harness.store.atomic import write_whole, writing
 from harness.store.reader import is_torn, open_run
+from harness.store.set_aside import setting_aside
 
 
 class RunWriter:
@@ -22,6 +23,9 @@ class RunWriter:
         import fcntl  # here, so that reading a run needs nothing that is Unix-only
 
         self.folder = folder
+        self.to_set_aside: Set[str] = frozenset()
+        """These tasks' episodes leave before run.json is next written, so it never gives old results a new hash."""
+        self._replaced = ExitStack()
         self._appending = threading.Lock()
         self._made_folder = not folder.exists()
         try:
@@ -39,7 +43,19 @@ class RunWriter:
             raise UsageError(f"{folder}: has episodes but no run.json. Restore that file, or choose another --out.")
 
     def describe(self, info: RunInfo) -> None:
+        if self.to_set_aside:
+            self._set_aside()
         write_whole(self.folder / "run.json", info.model_dump_json(indent=2) + "\n")
+
+    def _set_aside(self) -> None:
+        import fcntl
+
+        with writing(self.folder), setting_aside(open_run(self.folder), self.to_set_aside) as rest:
+            self._replaced.enter_context(self._file)  # it stays locked, as another process may have just opened it
+            self._file = rest.open("a+b", buffering=0)
+            fcntl.flock(self._file, fcntl.LOCK_EX)
+            rest.replace(self.folder / "episodes.jsonl")
+        self.to_set_aside = frozenset()
 
     def begin(self, info: RunInfo) -> None:
         self.describe(info)
@@ -103,6 +119,7 @@ class RunWriter:
                 if self._made_folder:
                     self.folder.rmdir()
         self._file.close()
+        self._replaced.close()
 
 
 def _file_name(name: str) -> str:

@@ -38,17 +38,18 @@ def baseline_checks(baseline: EpisodeTable, run: EpisodeTable, names: list[str])
 
 
 def _is_copy(run: EpisodeTable, baseline: EpisodeTable) -> bool:
-    """Also where one of the two has since been resumed, extended or merged, or one file was imported twice."""
+    """Also where one of the two has since been resumed, extended, redone or merged, or one file was imported twice."""
     same_start = run.info.started_at == baseline.info.started_at
     same_end = run.measured_at is not None and run.measured_at == baseline.measured_at
     if not (same_start or same_end or (run.info.imported_from and baseline.info.imported_from)):
         return False
-    now, before = _finished(run), _finished(baseline)
+    redone = [*run.info.redone, *baseline.info.redone]
+    now, before = _finished(run, redone), _finished(baseline, redone)
     return bool(now and before) and (now <= before or before <= now)
 
 
-def _finished(episodes: EpisodeTable) -> Counter[tuple[object, ...]]:
-    rows = episodes.rows[episodes.rows.outcome != "error"]
+def _finished(episodes: EpisodeTable, except_tasks: list[str]) -> Counter[tuple[object, ...]]:
+    rows = episodes.rows[(episodes.rows.outcome != "error") & ~episodes.rows.task.isin(except_tasks)]
     return Counter(rows[_MEASURED].fillna({"wait_seconds": -1}).itertuples(index=False, name=None))
 
 

@@ -52,6 +52,9 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
         yield Notice(
             "Left out", f"Left out, as no longer in the config: {listed(dropped)}. The episodes are still stored."
         )
+    if redone := episodes.info.redone:
+        names = listed(redone) if len(redone) <= 3 else f"{count(len(redone), 'task')}, such as {listed(redone[:3])}"
+        yield Notice("Redone", f"Measured again with --redo: {names}. The earlier episodes count only as spending.")
     if episodes.uncut and (cut := (episodes.uncut.rows.follow_ups > episodes.most_follow_ups).sum()):
         yield Notice(
             "Follow-ups cut",

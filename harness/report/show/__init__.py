@@ -1,0 +1,1 @@
+"""What `show` prints: a list of episodes, or the transcript of one."""
