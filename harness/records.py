@@ -346,6 +346,8 @@ class RunInfo(BaseModel):
     agent_hash: str | None = None
     """Covers the default system prompt and the tool definitions."""
     versions: dict[str, str]
+    other_releases: list[str] = []
+    """Of breakeven, which measured some of the episodes before the run was resumed or merged."""
     sandbox: str | None = None
     repriced: list[str] = []
     """The configurations whose prices were changed later. Their costs are worked out again from the token counts."""
@@ -369,6 +371,14 @@ class RunInfo(BaseModel):
     @property
     def missing_shards(self) -> list[int]:
         return [number for number in range(1, (self.shard_count or 0) + 1) if number not in self.shards]
+
+    @property
+    def releases(self) -> set[str]:
+        """Every release of breakeven that measured episodes."""
+        return set() if self.imported_from else {*self.other_releases, self.versions.get("breakeven", "")} - {""}
+
+    def also_measured_by(self, releases: set[str]) -> None:
+        self.other_releases = sorted({*self.other_releases, *releases} - {self.versions.get("breakeven")})
 
     def planned_episodes(self, trials: int) -> dict[str, int]:
         return self.planned or dict.fromkeys(self.config.get("configs", ()), len(self.tasks) * trials)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from harness.cli.options import full_option, out_option, parse_settings, settings_option
-from harness.cli.output import exit_code, show
+from harness.cli.output import exit_code, print_result
 
 
 @click.command("import")
@@ -32,5 +32,5 @@ def import_(sources: tuple[Path, ...], out: Path, settings: tuple[str, ...], ful
 
     user = User().with_values(parse_settings(settings), "--set")
     summary = import_and_report(sources, out, ImportOptions(user=user, **options))
-    show(summary, out, full)
+    print_result(summary, out, full)
     sys.exit(exit_code(summary))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from harness.analysis import Summary
 
 
-def show(summary: "Summary", out: Path | None, full: bool) -> None:
+def print_result(summary: "Summary", out: Path | None, full: bool) -> None:
     """`out` is where the reports were written, if they were."""
     from harness.report import print_summary, write_markdown
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from harness.cli.options import full_option, out_option, parse_settings, settings_option, transcripts_option
-from harness.cli.output import exit_code, show
+from harness.cli.output import exit_code, print_result
 
 
 @click.command()
@@ -33,5 +33,5 @@ def report(
     from harness.api.reporting import report_stored_runs
 
     summary, out = report_stored_runs(folders, out, parse_settings(settings), transcripts, without)
-    show(summary, out, full)
+    print_result(summary, out, full)
     sys.exit(exit_code(summary))

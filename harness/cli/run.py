@@ -16,7 +16,7 @@ from harness.cli.options import (
     selection_options,
     transcripts_option,
 )
-from harness.cli.output import exit_code, show
+from harness.cli.output import exit_code, print_result
 from harness.errors import UsageError
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _run(
         shard=Shard(*shard) if shard else None,
         scheduler=scheduler,
         redo=redo,
-        on_partial=lambda partial: show(partial, folder, full),
+        on_partial=lambda partial: print_result(partial, folder, full),
     )
-    show(summary, folder, full)
+    print_result(summary, folder, full)
     sys.exit(exit_code(summary))

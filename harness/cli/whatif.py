@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from harness.cli.options import TEMPLATES, full_option, out_option, parse_settings, settings_option
-from harness.cli.output import show
+from harness.cli.output import print_result
 
 
 @click.command()
@@ -24,4 +24,4 @@ def whatif(source: Path | None, out: Path | None, settings: tuple[str, ...], exa
         return
     from harness.api.whatif import what_if
 
-    show(what_if(source, TEMPLATES / "whatif.toml", parse_settings(settings), out), out, full)
+    print_result(what_if(source, TEMPLATES / "whatif.toml", parse_settings(settings), out), out, full)

@@ -13,6 +13,8 @@ _FREE_SETTINGS = {
     *("same_model_as", "agent_path", "api_key_env", "headers_env", "concurrency", "requests_per_minute"),
     *("max_retries", "max_retry_wait_seconds", "connect_seconds", "stall_seconds"),
 }
+_COMPATIBLE_RELEASES = {"0.1.0", "0.2.0"}
+"""They give a model the same prompt and tools and time it alike, so one may add to another's run."""
 _EPISODE_LIMITS = ("follow_ups", "max_turns", "max_episode_seconds", "max_command_seconds", "max_tool_output_chars")
 
 
@@ -20,7 +22,8 @@ def differences(old: RunInfo, new: RunInfo, configs: Set[str], tasks: Set[str]) 
     """What has changed for these configurations and tasks."""
     was, now = StoredConfig.model_validate(old.config), StoredConfig.model_validate(new.config)
     if configs:
-        if (before := old.versions.get("breakeven")) != (after := new.versions.get("breakeven")):
+        before, after = old.versions.get("breakeven"), new.versions.get("breakeven")
+        if before != after and not {before, after} <= _COMPATIBLE_RELEASES:
             yield f"breakeven was version {before} and is now {after}"
         if old.agent_hash != new.agent_hash:
             yield "breakeven's system prompt or tools have changed"

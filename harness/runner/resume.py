@@ -70,6 +70,7 @@ def resume(out: Path, planned: RunInfo, config: Config, redo: Set[str] = frozens
         raise UsageError(f"{out} holds a run with other settings: {'; '.join(changed[:10])}. {fix}")
     if finished:
         info.started_at, info.sandbox = run.info.started_at, run.info.sandbox
+        info.also_measured_by(run.info.releases)
     if measured:
         info.drawing, info.planned = run.info.drawing, run.info.planned
     return Resumed(info, finished, stale)

@@ -43,6 +43,7 @@ def merged_info(runs: Sequence[Run]) -> RunInfo:
         info.imported_from += run.info.imported_from
         info.credit = "; ".join(dict.fromkeys(filter(None, (info.credit, run.info.credit)))) or None
         info.tasks |= run.info.tasks
+        info.also_measured_by(run.info.releases)
         info.redone = sorted({*info.redone, *run.info.redone})
         info.started_at = min(info.started_at, run.info.started_at)
         info.sandbox = "none" if run.info.sandbox == "none" else info.sandbox

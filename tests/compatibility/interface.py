@@ -14,6 +14,7 @@ from harness.config import Config, Scenario
 from harness.errors import Exit
 from harness.records import Episode, RunInfo, Transcript
 from harness.suite.task import TaskSettings
+from harness.usage.summary import UsageSummary
 
 RELEASED = Path(__file__).with_name("interface.txt")
 FILES = {
@@ -27,6 +28,7 @@ FILES = {
     "gate.json": GateResult,
     "history.json": History,
     "speed.json": SpeedSummary,
+    "usage.json": UsageSummary,
 }
 
 

@@ -55,6 +55,9 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
     if redone := episodes.info.redone:
         names = listed(redone) if len(redone) <= 3 else f"{count(len(redone), 'task')}, such as {listed(redone[:3])}"
         yield Notice("Redone", f"Measured again with --redo: {names}. The earlier episodes count only as spending.")
+    if len(releases := episodes.info.releases) > 1:
+        text = f"Measured partly by each of breakeven {listed(sorted(releases))}, which judge a few rare cases"
+        yield Notice("Releases", f"{text} differently. Where the choice is close, measure afresh.")
     if episodes.uncut and (cut := (episodes.uncut.rows.follow_ups > episodes.most_follow_ups).sum()):
         yield Notice(
             "Follow-ups cut",
