@@ -22,7 +22,7 @@ def on(night):
 
 
 def test_the_terminal_and_the_markdown_say_what_a_mistake_cost_and_when_to_take_over(cli):
-    output = cli("report", store("run", followed_up("a", "s+ sss " * 15))).output
+    output = cli("report", store("run", followed_up("a", "s+ sss " * 15)), "--full").output
     assert "| a | 0% | 50% | 1.50 | 24.0 | after 1 follow-up (unclear) | 3.00 |" in Path("run/summary.md").read_text()
     assert "| a | 2 | 50% | 15.5 | 30.5 |" in Path("run/summary.md").read_text()
     assert "after 1 follow-up" in output

@@ -16,7 +16,7 @@ def whatif(cli, tmp_path):
 
 
 def test_is_six_times_the_speed_worth_a_fifth_more_mistakes(whatif):
-    summary, output = whatif()
+    summary, output = whatif(source=["--full"])
     [pair], saved = summary["comparisons"], (10_000 / 65 - 10_000 / 390) / 60
     assert (summary["winner"], summary["basis"]) == ("fast", "whatif")
     assert (pair["delta_minutes"], pair["break_even_minutes"]) == pytest.approx((1.5 - saved, saved / 0.05))

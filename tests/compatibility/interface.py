@@ -56,6 +56,7 @@ def field_names(node, definitions, path):
 def public_names():
     names = {*command_names(), *(f"harness.{name}" for name in harness.__all__)}
     names |= {f"exit {code.name} = {code.value}" for code in Exit}
+    names |= {f"harness.Run.{name}" for name in ("episodes", "transcript", "to_frame") if hasattr(harness.Run, name)}
     for file, model in FILES.items():
         schema = model.model_json_schema()
         names.update(field_names(schema, schema.get("$defs", {}), file))

@@ -76,4 +76,4 @@ def test_the_controls_are_left_out_of_a_page_that_they_would_take_over_its_size(
 )
 def test_a_shorter_wait_is_weighed_against_failures_in_words(slow_seconds, sentence):
     summary = ranking_of(series("slow", "+", slow_seconds) + series("fast", "+", 60)).summary
-    assert sentence in render_markdown(summary)
+    assert sentence in render_markdown(summary, full=True)

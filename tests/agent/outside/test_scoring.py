@@ -11,7 +11,7 @@ from tests.support.files import write_config
 from tests.support.wire import FINISH, FIX, completed, item, turn
 
 
-def test_a_script_is_neither_valid_nor_faulty_and_the_summary_says_so(play):
+def test_a_script_is_neither_valid_nor_faulty_and_the_summary_says_so(play, cli):
     script = {"type": "custom_tool_call", "id": "i", "call_id": "c", "name": "exec", "input": "await tools.ls()"}
     tools = [{"type": "custom", "name": "exec"}, {"type": "function", "name": "wait", "parameters": {"type": "object"}}]
     request = {"input": [{"type": "additional_tools", "tools": [{"type": "namespace", "tools": tools}]}]}
@@ -19,7 +19,7 @@ def test_a_script_is_neither_valid_nor_faulty_and_the_summary_says_so(play):
     played = play(*answers, api="openai-responses", agent=scripted(f"for _ in 'ab': post({request}, '/responses')"))
     config = played.summary["configs"][0]
     assert (config["calls"], config["valid_call_rate"], config["faults_by_tool"]) == (2, 0.5, {"schema": {"wait": 1}})
-    assert config["judged_call_share"] == pytest.approx(2 / 3) and "judged" in played.result.stdout
+    assert config["judged_call_share"] == pytest.approx(2 / 3) and "judged" in cli("report", "out", "--full").stdout
     assert played.transcript.messages[0].calls[0].arguments == "await tools.ls()"
 
 
@@ -64,7 +64,7 @@ def two_agents(serve, calc, tmp_path, checked_once):
 
 def test_a_run_with_two_agents_resumes_gates_and_keeps_their_rates_apart(cli, two_agents, tmp_path):
     config = two_agents()
-    cli("run", config, "--out", "runs/a")
+    cli("run", config, "--out", "runs/a", "--full")
     assert "compare valid calls only within one agent" in (tmp_path / "runs/a/summary.md").read_text()
     assert "Nothing to run" in cli("run", config, "--out", "runs/a").output
     cli("gate", "runs/a", "--min-solved-rate", 0)

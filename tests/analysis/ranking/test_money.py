@@ -36,7 +36,7 @@ def test_every_break_even_counts_money_when_the_ranking_does():
     assert summary_of(RUN, hourly_rate_usd=60, hand_minutes=20).comparisons[0].delta_minutes == pytest.approx(0)
     dear = summary_of(RUN, hourly_rate_usd=10)
     assert (dear.comparisons[0].break_even_minutes, dear.comparisons[0].affordable_failures) == (None, 0)
-    assert "Its extra cost already cancels that" in render_markdown(dear)
+    assert "Its extra cost already cancels that" in render_markdown(dear, full=True)
 
 
 def test_at_each_end_of_the_hourly_rates_interval_the_pairs_own_interval_touches_zero():
@@ -57,7 +57,7 @@ def test_the_month_has_intervals():
     hours, usd = quick.hours_per_month_interval, quick.usd_per_month_interval
     assert (hours.low, hours.high) == pytest.approx((10 * quick.low, 10 * quick.high))
     assert (usd.low, usd.high) == pytest.approx(stats.ttest_1samp(costs, 0).confidence_interval())
-    assert f"{usd.low:,.2f} to " in render_markdown(summary)
+    assert f"{usd.low:,.2f} to " in render_markdown(summary, full=True)
 
 
 def test_no_more_failures_are_affordable_than_are_possible():

@@ -31,7 +31,7 @@ def test_little_or_unknown_contention_gives_no_warning(episodes):
 
 def test_every_format_shows_tool_time_and_says_how_much_contention_added(cli, tmp_path):
     store(tmp_path / "out", timed(30))
-    terminal = " ".join(cli("report", "out").output.split())
+    terminal = " ".join(cli("report", "out", "--full").output.split())
     for text in (terminal, *((tmp_path / "out" / name).read_text() for name in ("summary.md", "report.html"))):
         assert "Tools, s" in text and "67%" in text
         assert "added about 30.0 s to 10.0 s of tool time a task, and is 50% of its wait" in text
