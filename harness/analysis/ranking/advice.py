@@ -17,9 +17,9 @@ FASTER = 0.9
 _ASSUMED: dict[str, tuple[str, Callable[[float], str]]] = {
     "hand_minutes": ("a task takes {} by hand", spoken),
     "hand_scale": ("tasks take {} of their estimated time by hand", "{:.0%}".format),
-    "attention": ("you lose {} of each wait", "{:.0%}".format),
-    "fix_share": ("fixing a failure takes {} of the time by hand", "{:.0%}".format),
-    "review_share": ("a review takes {} of the time by hand", "{:.0%}".format),
+    "attention": ("you sit idle for {} of each wait", "{:.0%}".format),
+    "fix_share": ("fixing a failure takes {} as long as the task by hand", "{:.0%}".format),
+    "review_share": ("a review takes {} as long as the task by hand", "{:.0%}".format),
     "escape_minutes": ("an unnoticed failure does {} of further harm", lambda value: f"{roughly(value):g} minutes"),
     "follow_up_minutes": ("a follow-up takes {} to write", lambda value: f"{roughly(value):g} minutes"),
 }
@@ -64,14 +64,15 @@ def _price_of(more_tasks: dict[str, int], summary: Summary) -> tuple[int, float 
 def _choice(summary: Summary, found: Recommendation, chosen: ConfigSummary) -> str:
     cost = "" if chosen.cost_usd is None else f" and costs {price(chosen.cost_usd)}"
     takes = f"a task takes {spoken(chosen.user_minutes or 0)} of your time{cost}"
-    by_hand = spoken(summary.by_hand_minutes)
+    by_hand = ("an assumed " if summary.unsized_tasks == summary.tasks else "") + spoken(summary.by_hand_minutes)
+    why = "" if chosen.rank == 1 else " It is the cheapest of those that tie for first place."
     if not found.by_hand_is_quicker:
-        return f"Use {chosen.name}. With it {takes}, against {by_hand} by hand."
+        return f"Use {chosen.name}. With it {takes}, against {by_hand} by hand.{why}"
     if (chosen.user_minutes or 0) <= summary.by_hand_minutes:
         verdict = "is the better bargain at your hourly rate"
     else:
         verdict = "looks quicker" if chosen.low is not None and chosen.low < summary.by_hand_minutes else "is quicker"
-    return f"Working by hand {verdict}, at {by_hand} a task. If you use a model, use {chosen.name}: {takes}."
+    return f"Working by hand {verdict}, at {by_hand} a task. If you use a model, use {chosen.name}: {takes}.{why}"
 
 
 def _risk(summary: Summary, found: Recommendation) -> str:
@@ -86,16 +87,17 @@ def _risk(summary: Summary, found: Recommendation) -> str:
         for pair in summary.comparisons
         if pair.pooled and found.config in (pair.config, pair.against)
     ]
-    assuming = f" That takes its quality to equal that of {named(twins)}, as `same_model_as` declares." if twins else ""
-    regret, margin = spoken(found.regret_minutes, math.ceil), spoken(found.margin_minutes)
+    pooled = f" You declared it the same model as {named(twins)}, so their mistakes are averaged." if twins else ""
+    choice = "The choice of model" if found.by_hand_is_quicker else "The choice"
     if found.settled and not found.regret_minutes:
-        return f"The choice is settled: it is the best of these configurations (95% sure).{assuming}"
-    loses = f"{regret} a task more than the truly best configuration (95% sure)"
-    if found.settled:
-        return f"The choice is settled: at worst it takes {loses}, and under {margin} counts as a tie.{assuming}"
-    if found.regret_minutes <= found.margin_minutes:
-        return f"The choice is not settled: {count(summary.tasks, 'task')} are too few to say, as it takes {MIN_TASKS}."
-    return f"The choice is not settled: it could take up to {loses}. Under {margin} would count as a tie.{assuming}"
+        return f"{choice} is settled: it is the best of these configurations (95% sure).{pooled}"
+    if not found.settled and found.regret_minutes <= found.margin_minutes:
+        return f"{choice} is not settled: {count(summary.tasks, 'task')} are too few to say, as it takes {MIN_TASKS}."
+    return (
+        f"{choice} is {'settled' if found.settled else 'not settled'}: at worst, another configuration is better by "
+        f"{spoken(found.regret_minutes, math.ceil)} a task (a 95% bound). "
+        f"A gap under {spoken(found.margin_minutes)} counts as a tie.{pooled}"
+    )
 
 
 def _gaps(summary: Summary, chosen: ConfigSummary) -> Iterator[str]:
@@ -191,7 +193,7 @@ def _surer(summary: Summary, found: Recommendation, rivals: list[str], more_task
     if not (more_tasks and found.more_episodes):
         lack = "Set `hourly_rate_usd`, or a" if not summary.user.hourly_rate_usd else "Set a"
         return f"More tasks are unlikely to settle it against {named(rivals)}. {lack} larger `margin_minutes`."
-    episodes = count(int(roughly(found.more_episodes)), "more episode")
-    cost = "" if found.more_usd is None else f" ({price(roughly(found.more_usd))})"
+    episodes = count(int(roughly(found.more_episodes)), "episode")
+    cost = "" if found.more_usd is None else f" and {price(roughly(found.more_usd))}"
     tasks = count(int(roughly(max(more_tasks.values()))), "more task")
-    return f"To settle it against {named(rivals)} would take about {episodes}{cost}, on {tasks}."
+    return f"To settle it against {named(rivals)}, run about {tasks}: {episodes} (tries at a task){cost}."

@@ -92,7 +92,7 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
         rows = with_turns[with_turns.config == config.name]
         in_flight = min(episodes.config.run.concurrency, len(episodes.rows))
         if lag := lag_warning(config.name, Lag.total(rows.lag), rows.turns.sum(), in_flight):
-            yield Notice("Client-bound timing", lag)
+            yield Notice("This machine lagged", lag)
     if minutes and (left_out := episodes.rows.task.nunique() - summary.tasks):
         text = f"The ranking leaves out {count(left_out, 'task')} that not every configuration has finished."
         text += " Each pair is compared on all the tasks that it shares."

@@ -29,7 +29,7 @@ def test_a_lead_of_seconds_does_not_recommend_six_times_the_price():
     assert found.regret_minutes == pytest.approx(7 / 60)
     assert found.text.startswith("Use standard.")
     assert "7 seconds a task for $0.50 more (6 times the price)" in found.text and "over $257" in found.text
-    assert "same_model_as" in part(summary, "risk")
+    assert "same model as fast" in part(summary, "risk") and "cheapest of those that tie" in part(summary, "choice")
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_the_episodes_that_it_asks_for_do_settle_it():
     first = summary(4)
     found = first.recommendation
     assert not found.settled and found.more_usd == 2 * found.more_episodes
-    assert "more episodes ($" in part(first, "surer")
+    assert "episodes (tries at a task) and $" in part(first, "surer")
     assert summary(4 + found.more_episodes // 10 + 1).recommendation.settled
 
 

@@ -36,13 +36,15 @@ function labelledSentence({ simulated, basis }, sentence) {
   return label.length ? `${capitalised(label.join(" "))}: ${sentence[0].toLowerCase()}${sentence.slice(1)}` : sentence;
 }
 
-function choiceText({ by_hand_minutes: byHand }, found, chosen) {
+function choiceText({ by_hand_minutes: byHand, unsized_tasks: unsized, tasks }, found, chosen) {
   const cost = chosen.cost_usd === null ? "" : ` and costs ${price(chosen.cost_usd)}`;
   const takes = `a task takes ${spoken(chosen.user_minutes)} of your time${cost}`;
-  if (!found.by_hand_is_quicker) return `Use ${chosen.name}. With it ${takes}, against ${spoken(byHand)} by hand.`;
+  const time = (unsized === tasks ? "an assumed " : "") + spoken(byHand);
+  const why = chosen.rank === 1 ? "" : " It is the cheapest of those that tie for first place.";
+  if (!found.by_hand_is_quicker) return `Use ${chosen.name}. With it ${takes}, against ${time} by hand.${why}`;
   let verdict = chosen.low !== null && chosen.low < byHand ? "looks quicker" : "is quicker";
   if (chosen.user_minutes <= byHand) verdict = "is the better bargain at your hourly rate";
-  return `Working by hand ${verdict}, at ${spoken(byHand)} a task. If you use a model, use ${chosen.name}: ${takes}.`;
+  return `Working by hand ${verdict}, at ${time} a task. If you use a model, use ${chosen.name}: ${takes}.${why}`;
 }
 
 function riskText(summary, found) {
@@ -53,18 +55,17 @@ function riskText(summary, found) {
   const twins = summary.comparisons
     .filter((pair) => pair.pooled && involves(pair, found.config))
     .map((pair) => otherSide(pair, found.config));
-  const assuming = twins.length
-    ? ` That takes its quality to equal that of ${named(twins)}, as \`same_model_as\` declares.`
+  const pooled = twins.length
+    ? ` You declared it the same model as ${named(twins)}, so their mistakes are averaged.`
     : "";
-  const margin = spoken(found.margin_minutes);
+  const choice = found.by_hand_is_quicker ? "The choice of model" : "The choice";
   if (found.settled && !found.regret_minutes)
-    return `The choice is settled: it is the best of these configurations (95% sure).${assuming}`;
-  const loses = `${spoken(found.regret_minutes, true)} a task more than the truly best configuration (95% sure)`;
-  if (found.settled)
-    return `The choice is settled: at worst it takes ${loses}, and under ${margin} counts as a tie.${assuming}`;
-  if (found.regret_minutes <= found.margin_minutes)
-    return `The choice is not settled: ${count(summary.tasks, "task")} are too few to say, as it takes ${inputs.min_tasks}.`;
-  return `The choice is not settled: it could take up to ${loses}. Under ${margin} would count as a tie.${assuming}`;
+    return `${choice} is settled: it is the best of these configurations (95% sure).${pooled}`;
+  if (!found.settled && found.regret_minutes <= found.margin_minutes)
+    return `${choice} is not settled: ${count(summary.tasks, "task")} are too few to say, as it takes ${inputs.min_tasks}.`;
+  const worst = `at worst, another configuration is better by ${spoken(found.regret_minutes, true)} a task (a 95% bound)`;
+  const tie = `A gap under ${spoken(found.margin_minutes)} counts as a tie`;
+  return `${choice} is ${found.settled ? "settled" : "not settled"}: ${worst}. ${tie}.${pooled}`;
 }
 
 function gapsText({ configs, comparisons }, chosen) {

@@ -9,11 +9,11 @@ const CONTROLS = [
   { key: "review_share", label: "Reviewing a result", unit: "× by hand", stops: steps(0.05, 1) },
   { key: "follow_up_minutes", label: "Writing a follow-up", unit: "minutes", stops: steps(0.5, 10) },
   { key: "rereview_share", label: "Reviewing again", unit: "× by hand", stops: steps(0.05, 1) },
-  { key: "attention", label: "Waiting that you lose", unit: "1 is all of it", stops: steps(0.05, 1) },
+  { key: "attention", label: "Idle while you wait", unit: "1 is always", stops: steps(0.05, 1) },
   {
     key: "wait_scale",
     label: "Your waits are longer",
-    unit: "× these",
+    unit: "× this run",
     stops: [0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 50, 100],
   },
   {
@@ -25,20 +25,20 @@ const CONTROLS = [
   {
     key: "hand_scale",
     label: "Your tasks are larger",
-    unit: "× these",
+    unit: "× this run",
     stops: [0.05, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10],
     more: true,
   },
   {
     key: "cost_scale",
     label: "Your costs are higher",
-    unit: "× these; none follows the waits",
+    unit: "× this run; none follows the waits",
     stops: [null, 0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 50, 100],
     more: true,
   },
   {
     key: "hand_minutes",
-    label: "A task with no estimate",
+    label: "A task of unknown size",
     unit: "minutes by hand",
     stops: [1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 120, 240],
     more: true,

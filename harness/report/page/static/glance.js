@@ -95,10 +95,10 @@ function showGlance(summary) {
     [...numbers].reverse().map(number),
   );
   const caption = [
-    "Numbers are ranks, and blue is recommended.",
+    "Numbers are ranks, and blue is the chosen one.",
     ranked[0].low !== null && "Lines are 95% intervals.",
-    hasBand && "The band ties with the first.",
-    inView.length < ranked.length && `Off the scale: ${ranked.length - inView.length} more.`,
+    hasBand && "Shaded: tied for first place.",
+    inView.length < ranked.length && `Too far behind to show: ${ranked.length - inView.length}.`,
   ];
   fill(byId("glance"), picture, el("figcaption.soft", {}, caption.filter(Boolean).join(" ")));
 }

@@ -100,7 +100,7 @@ function sizeOfTasks({ summary, hand_range: range }) {
   const { tasks, unsized_tasks: unsized, user } = summary;
   const mean = `${figure(summary.by_hand_minutes)} min by hand`;
   if (summary.basis === "whatif") return `For an assumed task of ${mean}.`;
-  const over = `Means over ${count(tasks, "task")}`;
+  const over = `Averages over ${count(tasks, "task")}`;
   if (unsized === tasks) return `${over} of unknown size: ${mean} is assumed.`;
   const sizes = summary.hand_minutes_vary ? `${range.map(figure).join(" to ")} min by hand` : mean;
   const assumed = figure(user.hand_minutes * user.hand_scale);
@@ -110,7 +110,7 @@ function sizeOfTasks({ summary, hand_range: range }) {
 function shareOfWaiting({ configs }) {
   const timed = configs.filter((config) => config.rank && config.wait_minutes !== null && config.user_minutes);
   const shares = timed.map((config) => config.minutes.waiting / config.user_minutes).sort(ascending);
-  if (!shares.length) return "Waiting is not counted, for want of times.";
+  if (!shares.length) return "Waiting is not counted, as its times are missing.";
   return `Waiting is ${[...new Set([shares[0], shares.at(-1)].map(percent))].join(" to ")} of your time.`;
 }
 
@@ -124,7 +124,7 @@ function showOverview(view) {
     summary.configs.some(({ name }) => name.length > LONG_NAME),
   );
   showSection("ranking", tableOf(rankingTable(summary)));
-  const hint = summary.configs.some(hasFailures) && " Click a share solved to see its failures.";
+  const hint = summary.configs.some(hasFailures) && " Click a percentage to see the failures.";
   fill(byId("scope"), `${sizeOfTasks(view)} ${shareOfWaiting(summary)}`, hint);
   showGlance(summary);
 }
