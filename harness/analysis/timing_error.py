@@ -58,6 +58,6 @@ def lag_warning(name: str, lag: Lag, turns: int, concurrency: int) -> str | None
     advice = f"A concurrency of {safe} should be safe" if safe < concurrency else "Use a machine that is less busy"
     on_rate = f" and its tokens/s off by {lag.on_rate:.1%}" if lag.on_rate else ""
     return (
-        f"{name}: the harness itself lagged, so its TTFT may be {1000 * lag.seconds / turns:.0f} ms too long"
-        f"{on_rate}. {advice}."
+        f"{name}: the harness itself lagged, so its time to first token may be "
+        f"{1000 * lag.seconds / turns:.0f} ms too long{on_rate}. {advice}."
     )

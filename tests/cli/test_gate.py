@@ -200,7 +200,7 @@ def test_the_comment_recommends_what_the_report_does(cli):
     store("run", night("a") + night("b"), configs={"b": {"same_model_as": "a"}})
     cli("gate", "run", "--min-solved-rate", 0.5)
     advice = harness.rank("run").recommendation.text
-    assert "declared it the same model" in advice and escape(advice) in Path("run/summary.md").read_text()
+    assert "declared the same model" in advice and escape(advice) in Path("run/summary.md").read_text()
 
 
 def test_thresholds_come_from_the_run_or_a_config_and_flags_replace_them(cli, tmp_path):

@@ -87,15 +87,15 @@ def _risk(summary: Summary, found: Recommendation) -> str:
         for pair in summary.comparisons
         if pair.pooled and found.config in (pair.config, pair.against)
     ]
-    pooled = f" You declared it the same model as {named(twins)}, so their mistakes are averaged." if twins else ""
+    pooled = f" It is declared the same model as {named(twins)}, so their mistakes are averaged." if twins else ""
     choice = "The choice of model" if found.by_hand_is_quicker else "The choice"
     if found.settled and not found.regret_minutes:
         return f"{choice} is settled: it is the best of these configurations (95% sure).{pooled}"
     if not found.settled and found.regret_minutes <= found.margin_minutes:
         return f"{choice} is not settled: {count(summary.tasks, 'task')} are too few to say, as it takes {MIN_TASKS}."
     return (
-        f"{choice} is {'settled' if found.settled else 'not settled'}: at worst, another configuration is better by "
-        f"{spoken(found.regret_minutes, math.ceil)} a task (a 95% bound). "
+        f"{choice} is {'settled' if found.settled else 'not settled'}: at worst, over many tasks like these, "
+        f"another configuration is better by {spoken(found.regret_minutes, math.ceil)} a task (a 95% bound). "
         f"A gap under {spoken(found.margin_minutes)} counts as a tie.{pooled}"
     )
 

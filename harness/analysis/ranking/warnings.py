@@ -228,8 +228,8 @@ def about_assumptions(minutes: TaskMinutes) -> Iterator[Notice]:
     for group in minutes.groups:
         yield Notice(
             "Equal quality assumed",
-            f"{listed(group)} share their outcomes, as `same_model_as` declares, so waiting decides between them. "
-            "A small run cannot test that their quality is equal.",
+            f"{listed(group)} are one model by `same_model_as`, so the ranking takes a gap in what they solved for "
+            "luck, and waiting decides. A small run cannot test that their quality is equal.",
         )
     for group in minutes.refuted:
         text = f"`same_model_as` was dropped for {listed(group)}: their outcomes differ by more than chance."

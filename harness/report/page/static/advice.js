@@ -56,14 +56,14 @@ function riskText(summary, found) {
     .filter((pair) => pair.pooled && involves(pair, found.config))
     .map((pair) => otherSide(pair, found.config));
   const pooled = twins.length
-    ? ` You declared it the same model as ${named(twins)}, so their mistakes are averaged.`
+    ? ` It is declared the same model as ${named(twins)}, so their mistakes are averaged.`
     : "";
   const choice = found.by_hand_is_quicker ? "The choice of model" : "The choice";
   if (found.settled && !found.regret_minutes)
     return `${choice} is settled: it is the best of these configurations (95% sure).${pooled}`;
   if (!found.settled && found.regret_minutes <= found.margin_minutes)
     return `${choice} is not settled: ${count(summary.tasks, "task")} are too few to say, as it takes ${inputs.min_tasks}.`;
-  const worst = `at worst, another configuration is better by ${spoken(found.regret_minutes, true)} a task (a 95% bound)`;
+  const worst = `at worst, over many tasks like these, another configuration is better by ${spoken(found.regret_minutes, true)} a task (a 95% bound)`;
   const tie = `A gap under ${spoken(found.margin_minutes)} counts as a tie`;
   return `${choice} is ${found.settled ? "settled" : "not settled"}: ${worst}. ${tie}.${pooled}`;
 }

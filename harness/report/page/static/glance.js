@@ -98,7 +98,7 @@ function showGlance(summary) {
     "Numbers are ranks, and blue is the chosen one.",
     ranked[0].low !== null && "Lines are 95% intervals.",
     hasBand && "Shaded: tied for first place.",
-    inView.length < ranked.length && `Too far behind to show: ${ranked.length - inView.length}.`,
+    inView.length < ranked.length && `Not shown: ${ranked.length - inView.length} more, far behind.`,
   ];
   fill(byId("glance"), picture, el("figcaption.soft", {}, caption.filter(Boolean).join(" ")));
 }
