@@ -8,6 +8,7 @@ import orjson
 
 MAX_JSON_DEPTH = 32
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LINE_BREAK = re.compile("[\n\u2028\u2029]")  # the others are control characters
 # GitHub Actions obeys a line that starts with ::, after any spaces. Its older ##[, Azure's ##vso[ and TeamCity's
 # ##teamcity[ are obeyed anywhere in a line.
@@ -38,6 +39,10 @@ def with_quoted_output(subject: str, problem: str) -> list[str]:
 def without_log_commands(text: str) -> str:
     """Put a backslash inside whatever would start a command in a CI log."""
     return _LOG_COMMAND.sub(lambda match: match[0] + "\\", text)
+
+
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text)
 
 
 def clip(text: str, limit: int) -> str:

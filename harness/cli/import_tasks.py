@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from harness.cli.options import out_option
-from harness.cli.tasks import print_attempts, sandbox_option
+from harness.cli.tasks import print_candidates, sandbox_option
 from harness.errors import Exit, UsageError
 from harness.formatting import count
 from harness.text import excerpt, one_line
 
 if TYPE_CHECKING:
-    from harness.taskgen import RecordAttempt
+    from harness.taskgen import RecordCandidate
 
 QUOTED_LINES = 8
 
@@ -54,44 +54,46 @@ def import_tasks(source: Path, out: Path, only: tuple[str, ...], **options: Any)
     elif only or options["repos"]:
         raise UsageError(f"{source}: is not in SWE-bench's format, which --only and --repos are for. Leave them out.")
     else:
-        print_attempts(taskgen.import_tasks(source, out, options["limit"], options["sandbox"]), out)
+        print_candidates(taskgen.import_tasks(source, out, options["limit"], options["sandbox"]), out)
 
 
-def _print_progress(attempts: Iterable["RecordAttempt"], total: int, out: Path) -> None:
-    from harness.taskgen import SKIPPED_FILE
+def _print_progress(candidates: Iterable["RecordCandidate"], total: int, out: Path) -> None:
+    from harness.taskgen import ALREADY_THERE, SKIPPED_FILE
 
     reasons: Counter[str] = Counter()
     written = []
-    for number, attempt in enumerate(attempts, 1):
-        click.echo(one_line(f"[{number:>{len(str(total))}}/{total}] {_describe(attempt)}"))
-        for line in attempt.output.splitlines()[-QUOTED_LINES:]:
+    for number, candidate in enumerate(candidates, 1):
+        click.echo(one_line(f"[{number:>{len(str(total))}}/{total}] {_describe(candidate)}"))
+        for line in candidate.output.splitlines()[-QUOTED_LINES:]:
             click.echo(one_line(f"  | {excerpt(line, 200)}"))
-        if attempt.task:
-            written.append(attempt)
+        if candidate.task:
+            written.append(candidate)
         else:
-            reasons[attempt.reason] += 1
+            reasons[candidate.reason] += 1
     click.echo()
     click.echo(one_line(f"Wrote {count(len(written), 'task')} to {out}, and skipped {reasons.total():,}."))
     for reason, number in reasons.most_common():
         click.echo(one_line(f"{number:>7,}  {reason}"))
-    if weakened := [attempt for attempt in written if attempt.dropped]:
-        dropped = sum(attempt.dropped for attempt in weakened)
-        listed = dropped + sum(attempt.tests for attempt in written)
+    if weakened := [candidate for candidate in written if candidate.dropped]:
+        dropped = sum(candidate.dropped for candidate in weakened)
+        listed = dropped + sum(candidate.tests for candidate in written)
         click.echo(
             f"Dropped {dropped:,} of {count(listed, 'test')}, in {count(len(weakened), 'task')}: "
             "the gold patch does not pass them here."
         )
-    if reasons.keys() - {"is already there"} and (out / SKIPPED_FILE).exists():
+    if reasons.keys() - {ALREADY_THERE} and (out / SKIPPED_FILE).exists():
         click.echo(one_line(f"What each failed build or test run printed is in {out / SKIPPED_FILE}."))
-    sys.exit(Exit.DONE if written or reasons["is already there"] else Exit.FAILED)
+    sys.exit(Exit.DONE if written or reasons[ALREADY_THERE] else Exit.FAILED)
 
 
-def _describe(attempt: "RecordAttempt") -> str:
-    if not attempt.task:
-        return f"skipped  {attempt.source}: {attempt.reason}" + (f" ({attempt.detail})" if attempt.detail else "")
-    line = f"wrote    {attempt.task}: {count(attempt.tests, 'test')}"
-    if attempt.dropped:
-        line += f", and {attempt.dropped:,} dropped"
-    if attempt.dropped_fail_to_pass:
-        line += f" ({attempt.dropped_fail_to_pass:,} of FAIL_TO_PASS)"
+def _describe(candidate: "RecordCandidate") -> str:
+    if not candidate.task:
+        return f"skipped  {candidate.source}: {candidate.reason}" + (
+            f" ({candidate.detail})" if candidate.detail else ""
+        )
+    line = f"wrote    {candidate.task}: {count(candidate.tests, 'test')}"
+    if candidate.dropped:
+        line += f", and {candidate.dropped:,} dropped"
+    if candidate.dropped_fail_to_pass:
+        line += f" ({candidate.dropped_fail_to_pass:,} of FAIL_TO_PASS)"
     return line

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from harness.cli.options import out_option
-from harness.cli.tasks import print_attempts, read_option, sandbox_option
+from harness.cli.tasks import print_candidates, read_option, sandbox_option
 from harness.cli.writer import config_option, open_writer, write_instructions, writer_option
 
 
@@ -45,4 +45,4 @@ def mine(repo: Path, out: Path, writer: str | None, config: Path | None, **optio
         err=True,
     )
     then = partial(write_instructions, opened, repo, out) if opened else None
-    print_attempts(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out, then)
+    print_candidates(taskgen.mine(repo, out, taskgen.MiningOptions(**options)), out, then)

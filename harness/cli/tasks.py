@@ -15,7 +15,7 @@ from harness.formatting import count
 from harness.text import one_line, with_quoted_output
 
 if TYPE_CHECKING:
-    from harness.taskgen import Attempt
+    from harness.taskgen import Candidate
 
 sources_argument = click.argument("sources", metavar="[FOLDER]...", nargs=-1)
 
@@ -150,23 +150,25 @@ def _print_failure(name: str, problem: str) -> None:
         click.echo(one_line(line))
 
 
-def print_attempts(attempts: Iterable["Attempt"], out: Path, then: Callable[[], None] | None = None) -> None:
+def print_candidates(candidates: Iterable["Candidate"], out: Path, then: Callable[[], None] | None = None) -> None:
     """`then` is called after the totals, and before the exit."""
+    from harness.taskgen import ALREADY_THERE
+
     reasons: Counter[str] = Counter()
     tags: Counter[str] = Counter()
     written = 0
-    for attempt in attempts:
-        if attempt.task:
+    for candidate in candidates:
+        if candidate.task:
             written += 1
-            line = f"wrote    {attempt.task}"
-            tags.update(attempt.tags)
-            if attempt.detail:
-                line += f" ({attempt.detail})"
+            line = f"wrote    {candidate.task}"
+            tags.update(candidate.tags)
+            if candidate.detail:
+                line += f" ({candidate.detail})"
         else:
-            reasons[attempt.reason] += 1
-            line = f"skipped  {attempt.source}: {attempt.reason}"
-            if attempt.detail:
-                line += f" ({attempt.detail})"
+            reasons[candidate.reason] += 1
+            line = f"skipped  {candidate.source}: {candidate.reason}"
+            if candidate.detail:
+                line += f" ({candidate.detail})"
         click.echo(one_line(line))
     click.echo()
     click.echo(one_line(f"Wrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
@@ -177,4 +179,4 @@ def print_attempts(attempts: Iterable["Attempt"], out: Path, then: Callable[[], 
     else:
         for tag, number in tags.items():
             click.echo(f"Tagged `{tag}`: {number}. Edit their instruction.md, add --writer, or use --not-tag {tag}.")
-    sys.exit(Exit.DONE if written or reasons["is already there"] else Exit.FAILED)
+    sys.exit(Exit.DONE if written or reasons[ALREADY_THERE] else Exit.FAILED)

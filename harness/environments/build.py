@@ -14,10 +14,11 @@ from functools import partial
 from pathlib import Path
 
 from harness.environments import source, storage
-from harness.environments.cache import cache_folder, cache_key, locked, made_aside
+from harness.environments.cache import atomic_folder, cache_folder, cache_key, locked, unfinished_folder
 from harness.environments.errors import BuildError, retry_downloads
 from harness.environments.indexes import copy_index_settings, index_files, index_variables
-from harness.environments.programs import Programs, find_programs, install_toolchain, require_programs
+from harness.environments.programs import Programs, find_programs, require_programs
+from harness.environments.toolchains import install_toolchain
 from harness.errors import UsageError
 from harness.sandbox import Layers, Runtime, Sandbox, Workspace
 from harness.suite import Environment, Fix, Task, content, files_in, read_patch
@@ -27,6 +28,8 @@ from harness.text import excerpt
 FORMAT = 1
 """Part of every key. Raise it when a build's result changes."""
 LEAST_BUILD_MEMORY_GB = 8
+_RELOCATED = "relocated.json"
+"""Lists the files that hold the build's own path. It is written last, so it also marks a build as whole."""
 _COMPILE = "python -m compileall -q -x '/(tests?|docs?|examples?|node_modules)/' $VIRTUAL_ENV/lib $PWD || true"
 _ENSURE_PYTEST = "python -I -c 'import pytest' 2>/dev/null || uv pip install --no-config pytest"
 
@@ -38,11 +41,11 @@ def build_task(task: Task, sandbox: Sandbox) -> Task:
     require_programs([task])
     programs = find_programs(task)
     folder = cache_folder("environments") / _key(task, programs, sandbox)
-    toolchain = install_toolchain(programs)
+    toolchain = install_toolchain(programs.conda_packages)
     with locked(folder.name):
-        if not (folder / "relocated.json").exists():
-            with made_aside(folder) as aside:
-                _build(task, programs, toolchain, aside, sandbox)
+        if not (folder / _RELOCATED).exists():
+            with atomic_folder(folder) as unfinished:
+                _build(task, programs, toolchain, unfinished, sandbox)
     environment = Environment(folder.name, folder / "workspace")
     if task.settings.environment.needs_building:
         environment = replace(
@@ -51,8 +54,8 @@ def build_task(task: Task, sandbox: Sandbox) -> Task:
             has_python=programs.has_python,
             toolchain=toolchain,
             readable=_readable(programs, toolchain),
-            built_in=None if sandbox.has_fixed_paths else folder.with_suffix(".partial"),
-            relocated=tuple(json.loads((folder / "relocated.json").read_bytes())),
+            built_in=None if sandbox.has_fixed_paths else unfinished_folder(folder),
+            relocated=tuple(json.loads((folder / _RELOCATED).read_bytes())),
         )
     patched = {name: _patched(patch, environment) for name, patch in task.patches.items()}
     return replace(task, environment=environment, patched=patched)
@@ -67,10 +70,10 @@ def is_built(task: Task, sandbox: Sandbox) -> bool:
 
 
 def discard_environments(keys: Iterable[str]) -> None:
-    """Of tasks that were built and then not kept. One that is needed after all is built again."""
+    """For tasks that were built and then not kept. One that is needed after all is built again."""
     for key in keys:
         with locked(key):
-            (cache_folder("environments") / key / "relocated.json").unlink(missing_ok=True)
+            (cache_folder("environments") / key / _RELOCATED).unlink(missing_ok=True)
             for folder in (cache_folder("environments") / key, *cache_folder("patches").glob(f"{key}-*")):
                 remove_tree(folder)
     storage.remove_unshared_files()
@@ -120,11 +123,11 @@ def _build(task: Task, programs: Programs, toolchain: Path | None, folder: Path,
         Layers(root).remove(".git")
         (folder / "git").rename(root / ".git")
         if not sandbox.has_fixed_paths:
-            relocated = storage.files_that_name(folder)
+            relocated = storage.files_naming_folder(folder)
     storage.reset_times(folder)
     storage.share_files(folder)
     source.commit_setup(root)
-    (folder / "relocated.json").write_text(json.dumps(relocated))
+    (folder / _RELOCATED).write_text(json.dumps(relocated))
 
 
 def _set_up(task: Task, programs: Programs, toolchain: Path | None, folder: Path, sandbox: Sandbox) -> None:
@@ -185,11 +188,11 @@ def _patched(patch: Path, environment: Environment) -> Fix:
     folder = cache_folder("patches") / f"{environment.key}-{hashlib.sha256(data).hexdigest()[:24]}"
     with locked(folder.name):
         if not folder.is_dir():
-            with made_aside(folder) as aside:
+            with atomic_folder(folder) as unfinished:
                 try:
-                    deletes = source.apply_patch(data, environment.workspace, aside / "files")
+                    deletes = source.apply_patch(data, environment.workspace, unfinished / "files")
                 except BuildError as error:
                     cause = f"{patch.name} does not apply to the task's commit. Make it again with `git diff --binary`."
                     raise BuildError(cause, error.output) from None
-                (aside / "deletes.json").write_text(json.dumps(deletes))
+                (unfinished / "deletes.json").write_text(json.dumps(deletes))
     return Fix(files_in(folder / "files"), tuple(json.loads((folder / "deletes.json").read_bytes())))

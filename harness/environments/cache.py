@@ -44,20 +44,24 @@ def locked(key: str) -> Iterator[None]:
         yield
 
 
+def unfinished_folder(folder: Path) -> Path:
+    return folder.with_suffix(".partial")
+
+
 @contextmanager
-def made_aside(folder: Path) -> Iterator[Path]:
+def atomic_folder(folder: Path) -> Iterator[Path]:
     """A folder to fill, which becomes `folder` in one step if nothing is raised. Hold its lock."""
-    partial = folder.with_suffix(".partial")
-    remove_tree(partial)  # a killed build's
+    unfinished = unfinished_folder(folder)
+    remove_tree(unfinished)  # left by a build that was killed
     try:
-        partial.mkdir()
-        yield partial
+        unfinished.mkdir()
+        yield unfinished
         remove_tree(folder)
-        partial.rename(folder)
+        unfinished.rename(folder)
     except OSError as error:
         raise _unusable(error) from None
     finally:
-        remove_tree(partial)
+        remove_tree(unfinished)
 
 
 @contextmanager
@@ -85,13 +89,13 @@ def clean_cache() -> tuple[Path, int]:
         except BlockingIOError:
             raise UsageError(f"{root}: another breakeven command is using this cache. Wait for it to end.") from None
         folders = [root / part for part in get_args(Part)]
-        size = disk_bytes(folders)
+        size = _disk_bytes(folders)
         for folder in folders:
             remove_tree(folder)
     return root, size
 
 
-def disk_bytes(folders: list[Path]) -> int:
+def _disk_bytes(folders: list[Path]) -> int:
     """A file with several hard links counts once."""
     sizes = {}
     for folder in folders:

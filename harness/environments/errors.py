@@ -8,7 +8,7 @@ from harness.errors import UsageError
 from harness.text import clip
 
 RETRY_PAUSES = (1, 4)
-"""In seconds."""
+"""The seconds before each further try."""
 _NETWORK_TROUBLE = re.compile(
     r"failed to (fetch|download|connect)|request failed after|error sending request|connection (reset|refused|closed"
     r"|aborted|broken|timed out)|(operation|read|request) timed out|could not resolve|temporary failure|download error"
@@ -27,7 +27,7 @@ class BuildError(UsageError):
         super().__init__(*([f"{cause} It printed:", *clip(self.output, 3000).split("\n")] if self.output else [cause]))
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         """Whether the trouble may be this machine's or its network's, and so be gone another time."""
         return bool(_NETWORK_TROUBLE.search(self.output) or re.search(_MACHINE_TROUBLE, self.cause + self.output))
 

@@ -12,10 +12,14 @@ _VARIABLE = re.compile(
     re.IGNORECASE,
 )
 _HOME_FILES = (".config/uv/uv.toml", ".config/pip/pip.conf", ".pip/pip.conf", ".npmrc", ".config/pnpm/rc", ".yarnrc")
-_SYSTEM_FILES = (
-    *("/etc/resolv.conf", "/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/pki/tls/certs", "/etc/pki/ca-trust"),
-    *("/etc/ca-certificates", "/etc/uv", "/etc/pip.conf", "/etc/npmrc"),
+_CERTIFICATES = (
+    "/etc/ssl/certs",
+    "/etc/ssl/cert.pem",
+    "/etc/pki/tls/certs",
+    "/etc/pki/ca-trust",
+    "/etc/ca-certificates",
 )
+_SYSTEM_FILES = ("/etc/resolv.conf", *_CERTIFICATES, "/etc/uv", "/etc/pip.conf", "/etc/npmrc")
 
 
 def index_variables() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The programs that an environment is built with: those on this machine, and others from conda-forge."""
+"""Finding the programs that an environment is built with, and which of them must come from conda-forge."""
 
 import json
 import os
@@ -11,14 +11,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from harness.environments.cache import cache_folder, cache_key, locked
-from harness.environments.errors import BuildError, retry_downloads
-from harness.environments.indexes import micromamba_variables
+from harness.environments.toolchains import toolchain_folder
 from harness.errors import UsageError
 from harness.formatting import listed
 from harness.sandbox import interpreter_links
 from harness.suite import Task
-from harness.temporary import remove_tree
 
 _HOW_TO_GET = {
     "git": "`apt install git`",
@@ -60,11 +57,12 @@ def find_programs(task: Task) -> Programs:
         _add_python(programs, environment.python)
     if environment.node or _runs(commands, "node|np[mx]|pnpm|yarn|corepack") or "node_modules/" in commands:
         _add_node(programs, environment.node)
-    is_installed = re.search(r"\bnpm (i|install)\b.*\bpnpm\b", setup) or _is_among("pnpm", environment.packages)
+    is_installed = re.search(r"\bnpm (i|install)\b.*\bpnpm\b", setup) or _has_package("pnpm", environment.packages)
     if _runs(commands, "pnpm") and not is_installed:
         _add_script(programs, "pnpm")
-    if programs.conda_packages and not _toolchain_folder(programs).is_dir() and not shutil.which("micromamba"):
-        programs.missing["micromamba"] = listed(programs.conda_packages)
+    packages = programs.conda_packages
+    if packages and not toolchain_folder(packages).is_dir() and not shutil.which("micromamba"):
+        programs.missing["micromamba"] = listed(packages)
     return programs
 
 
@@ -79,10 +77,11 @@ def require_programs(tasks: Iterable[Task]) -> None:
 
 
 def _runs(commands: str, programs: str) -> bool:
+    """`programs` is a regular expression for their names."""
     return bool(re.search(rf"(?<![\w./@-])({programs})(?![\w./@-])", commands))
 
 
-def _is_among(name: str, packages: list[str]) -> bool:
+def _has_package(name: str, packages: list[str]) -> bool:
     return any(re.match(rf"{name}(?![\w-])", package) for package in packages)
 
 
@@ -104,13 +103,13 @@ def _add_python(programs: Programs, version: str | None) -> None:
         programs.conda_packages.append(f"python={version or f'{sys.version_info.major}.{sys.version_info.minor}'}")
 
 
-def own_node_version() -> str:
+def installed_node_version() -> str:
     """Empty if this machine has no Node.js."""
     return _output(shutil.which("node"), "-p", "process.versions.node")
 
 
 def _add_node(programs: Programs, version: str | None) -> None:
-    if _is_among("nodejs", programs.conda_packages):
+    if _has_package("nodejs", programs.conda_packages):
         return
     found = _output(shutil.which("node"), "-p", "process.versions.node + ' ' + process.execPath")
     exact_version, _, path = found.partition(" ")
@@ -171,39 +170,3 @@ def _output(program: str | None, *arguments: str) -> str:
         return ""
     done = subprocess.run([program, *arguments], capture_output=True, text=True, stdin=subprocess.DEVNULL)
     return "" if done.returncode else done.stdout.strip()
-
-
-def _toolchain_folder(programs: Programs) -> Path:
-    return cache_folder("toolchains") / cache_key(sorted(programs.conda_packages))
-
-
-def install_toolchain(programs: Programs) -> Path | None:
-    """The folder with the packages from conda-forge, if the task has any. Tasks with the same ones share it."""
-    if not programs.conda_packages:
-        return None
-    folder = _toolchain_folder(programs)
-    # Its programs record their own paths, so it cannot be made aside and moved. A marker shows that it is whole.
-    with locked(folder.name):
-        if not (folder / ".complete").exists():
-            try:
-                retry_downloads(lambda: _run_micromamba(folder, programs.conda_packages))
-            except BaseException:
-                remove_tree(folder)
-                raise
-            (folder / ".complete").touch()
-    return folder
-
-
-def _run_micromamba(folder: Path, packages: list[str]) -> None:
-    remove_tree(folder)
-    options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix", str(folder)]
-    with locked("micromamba"):  # two at once fight over its package index
-        done = subprocess.run(
-            ["micromamba", "create", *options, "--root-prefix", str(cache_folder("toolchains") / "mamba"), *packages],
-            capture_output=True,
-            stdin=subprocess.DEVNULL,
-            env=micromamba_variables(),
-        )
-    if done.returncode:
-        output = (done.stdout + done.stderr).decode(errors="replace")
-        raise BuildError(f"micromamba could not install {listed(packages)}. Check [environment].", output)

@@ -13,7 +13,7 @@ from harness.suite import Source, Task
 from harness.temporary import TemporaryFolder
 
 # A workspace's repository is made with none of the user's settings, so that it is the same on every machine.
-_NEUTRAL = {
+_NO_USER_SETTINGS = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
     "XDG_CONFIG_HOME": os.devnull,
@@ -33,7 +33,9 @@ _WORKSPACE_CONFIG = """
 _REDIRECTING = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|.*OBJECT_DIRECTOR.*)")
 
 
-def _git(folder: Path, *arguments: str | Path, given: bytes = b"", variables: Mapping[str, str] = _NEUTRAL) -> bytes:
+def _git(
+    folder: Path, *arguments: str | Path, given: bytes = b"", variables: Mapping[str, str] = _NO_USER_SETTINGS
+) -> bytes:
     environment = {name: value for name, value in os.environ.items() if not _REDIRECTING.fullmatch(name)}
     done = subprocess.run(
         ["git", "-C", folder, *arguments],
@@ -82,7 +84,7 @@ def _fetched(source: Source) -> Path:
     with locked(key):
         repository.mkdir(exist_ok=True)
         _git(repository, "init", "--quiet", "--bare", "--template=")
-        for stale in repository.glob("**/*.lock"):  # a killed fetch's
+        for stale in repository.glob("**/*.lock"):  # left by a fetch that was killed
             stale.unlink()
         if not (repository / "refs/tasks" / source.commit).exists():
             try:
@@ -130,17 +132,17 @@ def apply_patch(patch: bytes, root: Path, out: Path) -> list[str]:
         # With an index and objects of its own, as nothing of a solution may reach the workspace's repository.
         (temporary.path / "objects/info").mkdir(parents=True)
         (temporary.path / "objects/info/alternates").write_text(f"{root / '.git/objects'}\n")
-        aside = {
-            **_NEUTRAL,
+        private = {
+            **_NO_USER_SETTINGS,
             "GIT_INDEX_FILE": str(temporary.path / "index"),
             "GIT_OBJECT_DIRECTORY": str(temporary.path / "objects"),
         }
 
         def names(kinds: str) -> bytes:
             options = ["--cached", "--name-only", "-z", "--no-renames", f"--diff-filter={kinds}"]
-            return _git(root, "diff-index", *options, "HEAD", "--", variables=aside)
+            return _git(root, "diff-index", *options, "HEAD", "--", variables=private)
 
-        _git(root, "read-tree", "HEAD", variables=aside)
-        _git(root, "apply", "--cached", "--whitespace=nowarn", given=patch, variables=aside)
-        _git(root, "checkout-index", f"--prefix={out}/", "-z", "--stdin", given=names("AMT"), variables=aside)
+        _git(root, "read-tree", "HEAD", variables=private)
+        _git(root, "apply", "--cached", "--whitespace=nowarn", given=patch, variables=private)
+        _git(root, "checkout-index", f"--prefix={out}/", "-z", "--stdin", given=names("AMT"), variables=private)
         return [os.fsdecode(name) for name in names("D").split(b"\0") if name]

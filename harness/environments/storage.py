@@ -59,7 +59,7 @@ def remove_unshared_files() -> None:
                 os.unlink(entry.path)
 
 
-def files_that_name(folder: Path) -> list[str]:
+def files_naming_folder(folder: Path) -> list[str]:
     """The text files and links below `folder` that hold its path, as scripts and editable installs do."""
     path, found = os.fsencode(folder), []
     for parent, folders, names in os.walk(folder):

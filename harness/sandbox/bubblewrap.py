@@ -13,7 +13,6 @@ from harness.sandbox.visibility import Visibility
 from harness.sandbox.workspace import Workspace
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox")
-_PROBED = "made remade remade/new\n"
 
 
 class Bubblewrap(Sandbox):
@@ -53,7 +52,8 @@ class Bubblewrap(Sandbox):
                     workspace.files.write("remade/new", b"")
                 except OSError:
                     return False
-                return self.run(["/bin/sh", "-c", ": >made; echo * */*"], workspace, 30).output == _PROBED
+                listing = self.run(["/bin/sh", "-c", ": >made; echo * */*"], workspace, 30).output
+                return listing == "made remade remade/new\n"
 
     def wrap(self, argv: list[str], workspace: Workspace) -> list[str]:
         # With a shell as process 1, bubblewrap ends only once the kernel has killed everything else inside.

@@ -29,9 +29,9 @@ class Fork:
         return bool(poll.poll(wait_seconds * 1000))
 
     def stop(self) -> None:
-        for sign in (signal.SIGTERM, signal.SIGKILL):
+        for signal_number in (signal.SIGTERM, signal.SIGKILL):
             with contextlib.suppress(ProcessLookupError):
-                signal.pidfd_send_signal(self._handle, sign)
+                signal.pidfd_send_signal(self._handle, signal_number)
             if self.has_ended(5):
                 break
         os.close(self._handle)

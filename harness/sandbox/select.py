@@ -22,7 +22,7 @@ _HOW_TO_GET_ONE = (
     '-v {workspace}:{workspace} IMAGE"`. On a machine that you can throw away, `sandbox = "none"` runs the '
     "model's code unconfined."
 )
-_WRAPPER_NEEDS = (
+_COMMAND_NEEDS = (
     "It must run the arguments that are added to its end, with {workspace} writable at that same path, and with bash "
     "and a python3 that has pytest."
 )
@@ -36,7 +36,7 @@ def open_sandbox(
     *,
     optional: bool = False,
 ) -> Sandbox:
-    """`choice` is a name or a wrapper command. For code that no real model wrote, `optional` lets `auto` take none."""
+    """`choice` is a name or a command. For code that no real model wrote, `optional` lets `auto` take none."""
     visibility = Visibility(tuple(hidden), tuple(readable), tuple(interpreters))
     if "{workspace}" in choice:
         return _checked(CustomSandbox(visibility, choice))
@@ -51,20 +51,20 @@ def open_sandbox(
     raise UsageError(f"No sandbox works here ({'; '.join(problems)}). {_HOW_TO_GET_ONE}")
 
 
-def _checked(wrapper: CustomSandbox) -> CustomSandbox:
+def _checked(sandbox: CustomSandbox) -> CustomSandbox:
     with closing(Workspace()) as workspace:
         try:
-            result = wrapper.run(
-                [wrapper.shell, "-c", f"{wrapper.python} -c 'import pytest' && : >seen"], workspace, 600
+            result = sandbox.run(
+                [sandbox.shell, "-c", f"{sandbox.python} -c 'import pytest' && : >seen"], workspace, 600
             )
         except OSError as error:
             raise UsageError(
-                f"The sandbox command failed: {error.filename}: {error.strerror}. {_WRAPPER_NEEDS}"
+                f"The sandbox command failed: {error.filename}: {error.strerror}. {_COMMAND_NEEDS}"
             ) from None
         if not (workspace.root / "seen").exists():
             said = excerpt(result.output[-300:]) or "a file written inside did not reach the workspace"
-            raise UsageError(f"The sandbox command does not work ({said}). {_WRAPPER_NEEDS}")
-    return wrapper
+            raise UsageError(f"The sandbox command does not work ({said}). {_COMMAND_NEEDS}")
+    return sandbox
 
 
 def _problem(sandbox: Sandbox) -> str | None:

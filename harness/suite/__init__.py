@@ -3,7 +3,7 @@
 from harness.suite.discovery import load_suite
 from harness.suite.naming import is_test_module
 from harness.suite.patches import read_patch
-from harness.suite.settings import EnvironmentSettings, Source, TaskSettings, VerifySettings
+from harness.suite.settings import Source, TaskSettings, VerifySettings
 from harness.suite.snapshot import snapshots
 from harness.suite.task import PARTS, Environment, Fix, Task, load_task
 from harness.suite.trees import INSTALLED, LITTER, content, files_in, walk
@@ -13,7 +13,6 @@ __all__ = [
     "LITTER",
     "PARTS",
     "Environment",
-    "EnvironmentSettings",
     "Fix",
     "Source",
     "Task",

@@ -27,7 +27,7 @@ PARTS = (
     "tests.patch",
 )
 LARGE_FILES = 500
-_digests: dict[tuple[int, ...], bytes] = {}
+_linked_digests: dict[tuple[int, ...], bytes] = {}
 
 
 @dataclass(frozen=True)
@@ -156,10 +156,10 @@ def _digest(path: Path) -> bytes:
     """Mined tasks share most of their files as hard links, and those are read once."""
     stat = path.lstat()
     key = (stat.st_dev, stat.st_ino, stat.st_size, stat.st_ctime_ns)
-    if stat.st_nlink < 2 or key not in _digests:
-        digest = hashlib.sha256(content(path)).digest()
-        return _digests.setdefault(key, digest) if stat.st_nlink > 1 else digest
-    return _digests[key]
+    digests = _linked_digests if stat.st_nlink > 1 else {}
+    if key not in digests:
+        digests[key] = hashlib.sha256(content(path)).digest()
+    return digests[key]
 
 
 def load_task(folder: Path) -> Task:

@@ -2,15 +2,17 @@
 
 from harness.taskgen.mining import MiningOptions, mine
 from harness.taskgen.published import import_tasks
-from harness.taskgen.staging import Attempt
-from harness.taskgen.swe_bench import SKIPPED_FILE, RecordAttempt, RecordOptions, import_records
+from harness.taskgen.skips import SKIPPED_FILE
+from harness.taskgen.staging import ALREADY_THERE, Candidate
+from harness.taskgen.swe_bench import RecordCandidate, RecordOptions, import_records
 from harness.taskgen.swe_records import holds_records, read_records
 
 __all__ = [
+    "ALREADY_THERE",
     "SKIPPED_FILE",
-    "Attempt",
+    "Candidate",
     "MiningOptions",
-    "RecordAttempt",
+    "RecordCandidate",
     "RecordOptions",
     "holds_records",
     "import_records",

@@ -7,17 +7,12 @@ _TEST_PATH = re.compile(
     r"(^|/)(tests?|spec|__(tests|snapshots|mocks)__)/|^testing/|(^|/)(test_[^/]*|conftest|tests)\.py$"
     r"|[._](test|spec)(-d)?\.\w+$|(^|/)test\.[cm]?[jt]s$"
 )
-_TEST_MODULE = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$")
 _CODE = re.compile(r"\.(py|[cm]?[jt]sx?|go|rs|rb|java|kt|c|cc|cpp|h|cs|php|sql|sh)$")
 _NOT_SOURCE = re.compile(r"^(docs?|examples?|benchmarks?)/")
 
 
 def is_test(path: str) -> bool:
     return bool(_TEST_PATH.search(path))
-
-
-def is_test_module(path: str) -> bool:
-    return bool(_TEST_MODULE.search(path))
 
 
 def is_source(path: str) -> bool:

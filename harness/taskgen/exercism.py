@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.config.parsing import read_text
 from harness.errors import UsageError
 from harness.suite import files_in
-from harness.taskgen.staging import Draft, slug, to_toml
+from harness.taskgen.staging import Draft, dump_toml, slug
 
 
 def read_drafts(folder: Path) -> Iterator[Draft]:
@@ -41,7 +41,7 @@ def _task_files(folder: Path) -> dict[str, str | bytes]:
     text = "\n\n".join(read_text(found[page]).strip() for page in pages if page in found)
     closing_words = f"Write your solution in {', '.join(stubs)}. Keep its names, and use only the standard library."
     return {
-        "task.toml": to_toml({"kind": "feature", "hand_minutes": 30, "tags": ["exercism"]}),
+        "task.toml": dump_toml({"kind": "feature", "hand_minutes": 30, "tags": ["exercism"]}),
         "instruction.md": f"{text}\n\n{closing_words}\n",
         **{f"workspace/{name}": found[name].read_bytes() for name in visible if name not in tests},
         **{f"solution/{stub}": found[example].read_bytes() for stub, example in zip(stubs, examples, strict=False)},

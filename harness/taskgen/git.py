@@ -119,7 +119,7 @@ class Repository:
                 shutil.copy(place, folder / name, follow_symlinks=False)
 
 
-class Files(dict[str, Blob]):
+class CommitFiles(dict[str, Blob]):
     """One commit's files, by name."""
 
     def __init__(self, repository: Repository, commit_id: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from harness.config.parsing import decode
 from harness.errors import UsageError
-from harness.taskgen.staging import Draft, slug, to_toml
+from harness.taskgen.staging import Draft, dump_toml, slug
 
 MAX_JSONL_BYTES = 50_000_000
 _FIELDS = ("task_id", "prompt", "entry_point", "canonical_solution", "test")
@@ -62,7 +62,7 @@ def _task_files(row: dict[str, Any]) -> dict[str, str | bytes]:
         f"def test_solution():\n    random.seed(0)\n    check({function})\n"
     )
     return {
-        "task.toml": to_toml({"kind": "feature", "hand_minutes": 5, "tags": ["humaneval"]}),
+        "task.toml": dump_toml({"kind": "feature", "hand_minutes": 5, "tags": ["humaneval"]}),
         "instruction.md": f"Complete the function `{function}` in solution.py, as its docstring describes.\n",
         "workspace/solution.py": stub,
         "solution/solution.py": prompt + body,

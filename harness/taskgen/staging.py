@@ -12,6 +12,7 @@ import tomlkit
 
 from harness.errors import UsageError
 
+ALREADY_THERE = "is already there"
 _NOT_FOR_PYTEST = """\
 # These tasks hold tests that fail on purpose. This keeps your project's own pytest out of them.
 from pathlib import Path
@@ -32,8 +33,8 @@ class Draft:
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """The result of trying to make a task from one commit or one published problem."""
+class Candidate:
+    """One commit or published problem that was tried: the task that it gave, or why it gave none."""
 
     source: str
     task: str | None = None
@@ -46,7 +47,7 @@ class Attempt:
 
 
 @contextmanager
-def drafts_folder(out: Path) -> Iterator[Path]:
+def staging_folder(out: Path) -> Iterator[Path]:
     """Inside `out`, so that moving a draft there is one step and hard links survive it."""
     try:
         out.mkdir(parents=True, exist_ok=True)
@@ -65,14 +66,6 @@ def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode(errors="replace"))
-
-
-def to_toml(labels: Mapping[str, object], verify: Mapping[str, object] | None = None) -> str:
-    """The text of a task.toml. Empty settings are left out, so that they take their defaults."""
-    settings = {key: value for key, value in labels.items() if value}
-    if verify:
-        settings["verify"] = {key: value for key, value in verify.items() if value}
-    return dump_toml(settings)
 
 
 def dump_toml(settings: Mapping[str, object]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
@@ -12,30 +12,30 @@ from harness.environments import BuildError, cache_in_use, cache_key, cache_root
 from harness.errors import DISK_FULL, MachineError, UsageError
 from harness.sandbox import Sandbox, on_every_core, open_sandbox
 from harness.suite import load_task
+from harness.taskgen.builds import Builds
 from harness.taskgen.clones import find_clone
-from harness.taskgen.mining.builds import Builds
-from harness.taskgen.staging import Attempt, drafts_folder, dump_toml, write_files
+from harness.taskgen.skips import Skip, SkipLog
+from harness.taskgen.staging import ALREADY_THERE, Candidate, dump_toml, staging_folder, write_files
 from harness.taskgen.swe_records import Record
 from harness.taskgen.swe_setup import NoSetup, task_tables
 from harness.verify import check_tasks, try_fix
 
 HAND_MINUTES = {"<15 min fix": 8, "15 min - 1 hour": 30, "1-4 hours": 120, ">4 hours": 480}
 """Our reading of each of Verified's labels."""
-SKIPPED_FILE = ".skipped.jsonl"
 LEAST_TIMEOUT_SECONDS = 120
 TIMEOUT_FACTOR = 10
 _REQUEST = "Resolve this issue in the repository. Its dependencies are installed."
 
 
 @dataclass(frozen=True)
-class RecordAttempt(Attempt):
+class RecordCandidate(Candidate):
     output: str = ""
     """What the build or the tests printed, if that is why it was skipped."""
     tests: int = 0
     dropped: int = 0
     dropped_fail_to_pass: int = 0
     fingerprint: str = ""
-    """Of all that was tried, if the attempt took a build."""
+    """For the log of skips. Empty if it was skipped before anything was built."""
     is_final: bool = True
     """Whether another try would end the same way."""
 
@@ -51,79 +51,79 @@ class RecordOptions:
 
 def import_records(
     records: Sequence[Record], source: Path, out: Path, options: RecordOptions
-) -> Iterator[RecordAttempt]:
+) -> Iterator[RecordCandidate]:
     clones = {repo: find_clone(options.repos, repo) for repo in {one.repo for one in records} if options.repos}
     hidden = [out, source, cache_root(), *(clone for clone in clones.values() if clone)]
     sandbox = open_sandbox(options.sandbox, hidden)
     written = 0
-    with cache_in_use(), drafts_folder(out) as staging, closing(Builds(sandbox)) as builds:
-        importer = _Importer(out, staging, sandbox, builds, options, clones)
-        with closing(on_every_core(importer.attempt, records, sandbox)) as attempts:
-            for _, attempt in attempts:
-                if attempt.task:
-                    (staging / attempt.task).rename(out / attempt.task)
-                    builds.keep(attempt.task)
+    with cache_in_use(), staging_folder(out) as staging, closing(Builds(sandbox)) as builds:
+        log = SkipLog(out)
+        importer = _Importer(out, staging, sandbox, builds, log, options, clones)
+        with closing(on_every_core(importer.try_record, records, sandbox)) as candidates:
+            for _, candidate in candidates:
+                if candidate.task:
+                    (staging / candidate.task).rename(out / candidate.task)
+                    builds.keep(candidate.task)
                     written += 1
-                elif attempt.fingerprint:
-                    builds.discard(attempt.source)
-                    _remember_skip(out, attempt)
-                yield attempt
+                elif candidate.fingerprint:
+                    builds.discard(candidate.source)
+                    skip = Skip(
+                        candidate.reason, candidate.detail, output=candidate.output, is_final=candidate.is_final
+                    )
+                    log.add(candidate.source, candidate.fingerprint, skip)
+                yield candidate
                 if written == options.limit:
                     return
 
 
+@dataclass(frozen=True)
 class _Importer:
-    def __init__(
-        self,
-        out: Path,
-        staging: Path,
-        sandbox: Sandbox,
-        builds: Builds,
-        options: RecordOptions,
-        clones: dict[str, Path | None],
-    ) -> None:
-        self.out, self.staging, self.sandbox, self.options, self.clones = out, staging, sandbox, options, clones
-        self.skipped = {} if options.retry else _earlier_skips(out)
-        self.builds = builds
+    out: Path
+    staging: Path
+    sandbox: Sandbox
+    builds: Builds
+    log: SkipLog
+    options: RecordOptions
+    clones: dict[str, Path | None]
 
-    def attempt(self, record: Record) -> RecordAttempt:
+    def try_record(self, record: Record) -> RecordCandidate:
         name = record.instance_id
         if (self.out / name).exists():
-            return RecordAttempt(name, reason="is already there")
+            return RecordCandidate(name, reason=ALREADY_THERE)
         repo = self.clones[record.repo] if self.options.repos else f"https://github.com/{record.repo}.git"
         if not repo:
-            return RecordAttempt(name, reason="has no clone in --repos", detail=record.repo)
+            return RecordCandidate(name, reason="has no clone in --repos", detail=record.repo)
         try:
             settings: dict[str, Any] = _labels(record) | {"source": {"repo": str(repo), "commit": record.base_commit}}
             settings |= task_tables(record)
         except (NoSetup, ValueError) as error:
-            return RecordAttempt(name, reason="has no usable set-up", detail=str(error))
+            return RecordCandidate(name, reason="has no usable set-up", detail=str(error))
         settings["verify"]["timeout_seconds"] = self.options.timeout_seconds
         fingerprint = cache_key(record.model_dump(), settings, self.sandbox.name)
-        if reason := self.skipped.get(fingerprint):
-            return RecordAttempt(name, reason=reason, detail="in an earlier import; --retry tries it again")
+        if not self.options.retry and (skip := self.log.recall(fingerprint)):
+            return RecordCandidate(name, reason=skip.reason, detail="in an earlier import; --retry tries it again")
         return replace(self._verify(record, settings), fingerprint=fingerprint)
 
-    def _verify(self, record: Record, settings: dict[str, Any]) -> RecordAttempt:
+    def _verify(self, record: Record, settings: dict[str, Any]) -> RecordCandidate:
         name, folder = record.instance_id, self.staging / record.instance_id
         write_files(folder, _task_files(record) | {"task.toml": dump_toml(settings)})
         try:
             task = load_task(folder)
         except UsageError as error:
-            return RecordAttempt(name, reason="is not complete", detail=str(error).partition(": ")[2])
+            return RecordCandidate(name, reason="is not complete", detail=str(error).partition(": ")[2])
         try:
             task = self.builds.build(task)
         except BuildError as error:
-            return RecordAttempt(
-                name, reason="does not build", detail=error.cause, output=error.output, is_final=not error.may_pass
+            return RecordCandidate(
+                name, reason="does not build", detail=error.cause, output=error.output, is_final=not error.is_transient
             )
         gold = try_fix(task, task.solution, self.sandbox)
         if gold.disk_was_full:
             raise MachineError(DISK_FULL)
         if gold.timed_out:
-            return RecordAttempt(name, reason="takes longer than --timeout-seconds")
+            return RecordCandidate(name, reason="takes longer than --timeout-seconds")
         if not gold.passed.intersection(record.fail_to_pass):
-            return RecordAttempt(name, reason="passes no FAIL_TO_PASS test with the gold patch", output=gold.output)
+            return RecordCandidate(name, reason="passes no FAIL_TO_PASS test with the gold patch", output=gold.output)
 
         listed = {*record.fail_to_pass, *record.pass_to_pass}
         expected = listed & gold.passed
@@ -132,8 +132,8 @@ class _Importer:
         [(_, check)] = check_tasks([load_task(folder)], self.sandbox)
         if check.problem:
             problem, _, output = check.problem.partition("\n")
-            return RecordAttempt(name, reason="does not verify", detail=problem.partition(". ")[0], output=output)
-        return RecordAttempt(
+            return RecordCandidate(name, reason="does not verify", detail=problem.partition(". ")[0], output=output)
+        return RecordCandidate(
             name,
             name,
             tests=len(expected),
@@ -154,22 +154,3 @@ def _task_files(record: Record) -> dict[str, str]:
     patches = {"solution.patch": record.patch, "tests.patch": record.test_patch}
     files = {name: patch.removesuffix("\n") + "\n" for name, patch in patches.items()}
     return files | {"instruction.md": f"{_REQUEST}\n\n{statement}\n" if statement else ""}
-
-
-def _remember_skip(out: Path, attempt: RecordAttempt) -> None:
-    fields = {
-        name: getattr(attempt, name) for name in ("source", "reason", "detail", "output", "fingerprint", "is_final")
-    }
-    with (out / SKIPPED_FILE).open("a") as file:
-        file.write(json.dumps(fields) + "\n")
-
-
-def _earlier_skips(out: Path) -> dict[str, str]:
-    """Each one's reason, by its fingerprint."""
-    reasons, path = {}, out / SKIPPED_FILE
-    for line in path.read_bytes().splitlines() if path.is_file() else ():
-        with suppress(ValueError, LookupError, TypeError):  # a line that a kill cut short; its record is tried again
-            fields = json.loads(line)
-            if fields["is_final"]:
-                reasons[fields["fingerprint"]] = str(fields["reason"])
-    return reasons

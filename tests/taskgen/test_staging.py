@@ -3,16 +3,9 @@ import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.taskgen.staging import dump_toml, to_toml
+from harness.taskgen.staging import dump_toml
 
-
-def test_settings_survive_toml_and_empty_ones_are_left_out():
-    awkward = 'C:\\bin "é" \x7f\n😀'
-    text = to_toml({"tags": [awkward], "solution_deletes": []}, {"command": awkward, "python": None})
-    assert tomllib.loads(text) == {"tags": [awkward], "verify": {"command": awkward}}
-
-
-TEXT = st.text("a\"'\\ \t\r\n\x1b\x00é")
+TEXT = st.text("a\"'\\ \t\r\n\x1b\x00\x7fé😀")
 
 
 @given(st.dictionaries(st.sampled_from(["a", "b.c", "d"]), TEXT | st.lists(TEXT) | st.dictionaries(TEXT, TEXT)))

@@ -28,7 +28,7 @@ def save_message(folder: Path, message: str, found: Review) -> None:
 def save_issue(folder: Path, issue: str, found: Review, model: str | None) -> None:
     """`model` is None for a simulated one."""
     tags = ["model-written"] if model else ["model-written", "simulated"]
-    _save(folder, issue, found, tags, [f"Model-written: instruction.md is by {model or _simulated(issue)}."])
+    _save(folder, issue, found, tags, [f"Model-written: instruction.md is by {model or _simulated_author(issue)}."])
 
 
 def saved_message(folder: Path) -> str:
@@ -46,10 +46,13 @@ def needs_writing(folder: Path, simulated: bool) -> bool:
     if not all((folder / name).is_file() for name in (MESSAGE, "instruction.md", "task.toml")):
         return False
     text = read_text(folder / "instruction.md").strip()
-    return text == saved_message(folder) or (not simulated and _simulated(text) in read_text(folder / "task.toml"))
+    return text == saved_message(folder) or (
+        not simulated and _simulated_author(text) in read_text(folder / "task.toml")
+    )
 
 
-def _simulated(text: str) -> str:
+def _simulated_author(text: str) -> str:
+    """It names the text by its hash, so that a later edit shows."""
     return f"a simulated model (text {hashlib.sha256(text.encode()).hexdigest()[:8]})"
 
 

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from harness.taskgen.commit_heuristics import is_source, is_test
-from harness.taskgen.git import Commit, Files, Repository
-from harness.taskgen.mining.skips import Skip
+from harness.taskgen.git import Commit, CommitFiles, Repository
+from harness.taskgen.skips import Skip
 from harness.taskgen.staging import slug
 from harness.text import excerpt
 
@@ -41,12 +41,12 @@ class Change:
         return self.commit.day + timedelta(days=1)
 
     @cached_property
-    def before(self) -> Files:
-        return Files(self.repository, self.commit.parents[0])
+    def before(self) -> CommitFiles:
+        return CommitFiles(self.repository, self.commit.parents[0])
 
     @cached_property
-    def after(self) -> Files:
-        return Files(self.repository, self.commit.id)
+    def after(self) -> CommitFiles:
+        return CommitFiles(self.repository, self.commit.id)
 
     @property
     def tests(self) -> list[str]:

@@ -55,7 +55,7 @@ def _without_empty(table: dict[str, Any]) -> dict[str, Any]:
     return {key: _without_empty(value) if isinstance(value, dict) else value for key, value in table.items() if value}
 
 
-def portable(path: str, task: Path, repository: Path) -> str:
+def portable_path(path: str, task: Path, repository: Path) -> str:
     """Relative where one project holds both, so that the tasks work in any checkout of it."""
     for project in (repository.resolve(), Path.cwd()):
         if project != Path(project.anchor) and all(Path(one).is_relative_to(project) for one in (path, task)):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from harness.sandbox import Sandbox
 from harness.suite import Task
 from harness.taskgen.mining.recipe import Recipe
-from harness.taskgen.mining.skips import Skip
+from harness.taskgen.skips import Skip, error_in
 from harness.verify import UNTOUCHED, TestRun, try_fix
 
 NO_TEST_PASSES = "no test passes after it"
@@ -52,12 +52,13 @@ def _after_and_before(task: Task, sandbox: Sandbox) -> tuple[TestRun, TestRun]:
     if not after.passed:
         # Programs of the user's own may be mended before the next try.
         is_final = task.settings.environment.needs_building and not after.disk_was_full
-        raise Skip(NO_TEST_PASSES, output=after.output, is_final=is_final)
+        raise Skip(NO_TEST_PASSES, error_in(after.output), output=after.output, is_final=is_final)
     before = try_fix(task, UNTOUCHED, sandbox).allowing(after.findings)
     # A test that is merely new to the list, as one with the time in its name is, shows no fix.
     if not after.passed - before.passed or (before.results and all(before.results.values())):
         if all(after.results.values()):
             raise Skip(_NOTHING_FIXED, is_final=True)
         is_final = task.settings.environment.needs_building
-        raise Skip(_NOTHING_FIXED, "some fail after it too:", output=after.output, is_final=is_final)
+        detail = f"some fail after it too: {error_in(after.output)}".strip()
+        raise Skip(_NOTHING_FIXED, detail, output=after.output, is_final=is_final)
     return after, before

@@ -11,9 +11,9 @@ from harness.environments import BuildError
 from harness.errors import UsageError
 from harness.sandbox import Sandbox
 from harness.suite import is_test_module, load_task
+from harness.taskgen.builds import Builds
 from harness.taskgen.instructions import clean_message, read_diff, review, save_message
 from harness.taskgen.mining import drafts
-from harness.taskgen.mining.builds import Builds
 from harness.taskgen.mining.changes import Change
 from harness.taskgen.mining.labels import NOTE, guess_labels
 from harness.taskgen.mining.measure import NO_TEST_PASSES, Measured, measure
@@ -22,8 +22,8 @@ from harness.taskgen.mining.node_runners import SCRIPT
 from harness.taskgen.mining.options import MiningOptions
 from harness.taskgen.mining.python_recipes import pytest_recipe, python_recipes
 from harness.taskgen.mining.recipe import Recipe
-from harness.taskgen.mining.skips import Skip
-from harness.taskgen.staging import Attempt, write_files
+from harness.taskgen.skips import Skip, error_in
+from harness.taskgen.staging import Candidate, write_files
 
 NO_BUILD = "its environment does not build"
 
@@ -33,11 +33,12 @@ class Miner:
     out: Path
     staging: Path
     options: MiningOptions
-    runner: dict[str, Any]
+    user_verify: dict[str, Any]
+    """The [verify] settings that the options give."""
     sandbox: Sandbox
     builds: Builds
 
-    def attempt(self, change: Change) -> Attempt | Skip:
+    def try_change(self, change: Change) -> Candidate | Skip:
         """A task that is made is left in the staging folder."""
         folder = self.staging / change.name
         try:
@@ -47,9 +48,9 @@ class Miner:
             shutil.rmtree(folder, ignore_errors=True)
             return skip
 
-    def _make(self, change: Change, folder: Path) -> Attempt:
+    def _make(self, change: Change, folder: Path) -> Candidate:
         recipes = self._recipes(change)
-        if self.options.include or self.runner["python"]:
+        if self.options.include or self.user_verify["python"]:
             files = drafts.write_copies(change, folder, self.options.include)
         else:
             files = drafts.write_patches(change, folder)
@@ -60,7 +61,7 @@ class Miner:
         verify["timeout_seconds"] = max(60, math.ceil(10 * measured.seconds))
         for table, key in ((verify, "python"), (settings.get("source", {}), "repo")):
             if table.get(key):
-                table[key] = drafts.portable(table[key], place, change.repository.path)
+                table[key] = drafts.portable_path(table[key], place, change.repository.path)
         notes = [f"Mined from commit {change.commit.id}.", NOTE]
         if failures:
             notes.append(f"This set-up is a fallback. With the first choice, {failures[0].reason}.")
@@ -69,19 +70,19 @@ class Miner:
         message = clean_message(change.commit.message)
         found = review(message, read_diff(change.repository, change.commit.id))
         save_message(folder, message, found)
-        return Attempt(change.title, folder.name, detail=str(found), tags=tuple(found.findings))
+        return Candidate(change.title, folder.name, detail=str(found), tags=tuple(found.findings))
 
     def _recipes(self, change: Change) -> list[Recipe]:
         plain = pytest_recipe(change)
-        has_command = bool(self.runner["command"])
+        has_command = bool(self.user_verify["command"])
         if has_command:
             plain = Recipe({}, plain.verify | {"run": [], "pytest_config": None})
-        plain = replace(plain, verify=plain.verify | self.runner)
+        plain = replace(plain, verify=plain.verify | self.user_verify)
         last_resort = [plain] if has_command or plain.verify["run"] else []
-        if self.runner["python"] or not self.sandbox.can_build:
+        if self.user_verify["python"] or not self.sandbox.can_build:
             recipes = last_resort
         elif _is_javascript(change):
-            recipes = node_recipes(change, self.runner if has_command else None)
+            recipes = node_recipes(change, self.user_verify if has_command else None)
             if not (recipes or last_resort):
                 raise Skip("has no known test runner", "vitest, jest and node:test are known; give --test-command")
             recipes += last_resort if has_command or not recipes else []
@@ -121,7 +122,8 @@ class Miner:
         try:
             task = self.builds.build(task)
         except BuildError as error:
-            raise Skip(NO_BUILD, output=error.output or error.cause, is_final=not error.may_pass) from None
+            output = error.output or error.cause
+            raise Skip(NO_BUILD, error_in(output), output=output, is_final=not error.is_transient) from None
         except UsageError as error:  # a program is missing
             raise Skip(NO_BUILD, " ".join(line.strip() for line in error.args)) from None
         return measure(task, recipe, self.sandbox)

@@ -5,8 +5,8 @@ import re
 import shlex
 from typing import Any
 
-from harness.environments import own_node_version
-from harness.taskgen.git import Files
+from harness.environments import installed_node_version
+from harness.taskgen.git import CommitFiles
 from harness.taskgen.mining.changes import Change
 from harness.taskgen.mining.node_runners import find_runner
 from harness.taskgen.mining.recipe import JUNIT, Recipe, without_repeats
@@ -18,23 +18,23 @@ _NPM_INSTALL = "npm install --no-audit --no-fund"
 _PNPM_FOR_LOCK = {"5": 7, "6": 8}
 
 
-def node_recipes(change: Change, own_command: dict[str, Any] | None) -> list[Recipe]:
-    """There are none if no test runner is known. `own_command` is the user's [verify], in place of the one found."""
+def node_recipes(change: Change, user_verify: dict[str, Any] | None) -> list[Recipe]:
+    """There are none if no test runner is known. `user_verify` is used in place of the runner that is found."""
     before, after = _manifest(change.before), _manifest(change.after)
-    runner = None if own_command else find_runner(change, _table(after, "scripts"), _dependencies(after))
+    runner = None if user_verify else find_runner(change, _table(after, "scripts"), _dependencies(after))
     if runner:
         touched = [name for name in runner.modules if name in change.lines]
         verify = {"command": runner.command(), "junit": JUNIT}
         narrowed = {"command": runner.command(touched)} if touched else {}
-    elif own_command and before:
-        verify, narrowed = own_command, {}
+    elif user_verify and before:
+        verify, narrowed = user_verify, {}
     else:
         return []
     least = max(runner.least_node if runner else 0, OLDEST_NODE)
-    own = max(int((own_node_version() or "0").split(".")[0]), least)
+    installed = max(int((installed_node_version() or "0").split(".")[0]), least)
     # Even versions come each April, and have long-term support from that October: 20 in 2023.
-    of_its_day = max(2 * (change.cutoff.year - 2013 - (change.cutoff.month < 11)), least)
-    asked = max(_asked_node(change.before, before, own), least)
+    then_current = max(2 * (change.cutoff.year - 2013 - (change.cutoff.month < 11)), least)
+    asked = max(_asked_node(change.before, before, installed), least)
 
     # Setup sees only the files before the change, so what the change adds is named outright.
     known = _dependencies(before)
@@ -42,7 +42,12 @@ def node_recipes(change: Change, own_command: dict[str, Any] | None) -> list[Rec
     dated = " ".join([f"{_NPM_INSTALL} --force --before={change.cutoff}", *added])
     latest = " ".join([f"{_NPM_INSTALL} --force --ignore-scripts --no-package-lock", *added])
     locked = _install_from_lock(change.before, before, added) or [dated]
-    choices = [(asked, locked), (of_its_day if asked == own else own, locked), (asked, [dated]), (own, [latest])]
+    choices = [
+        (asked, locked),
+        (then_current if asked == installed else installed, locked),
+        (asked, [dated]),
+        (installed, [latest]),
+    ]
     recipes = []
     for node, install in choices:
         setup = [*install, _UNDO_EDITS] if known or added or "workspaces" in before else []
@@ -51,7 +56,7 @@ def node_recipes(change: Change, own_command: dict[str, Any] | None) -> list[Rec
     return without_repeats(recipes)
 
 
-def _manifest(files: Files) -> dict[str, Any]:
+def _manifest(files: CommitFiles) -> dict[str, Any]:
     try:
         manifest = json.loads(files.text("package.json"))
     except ValueError:
@@ -67,7 +72,7 @@ def _dependencies(manifest: dict[str, Any]) -> dict[str, Any]:
     return _table(manifest, "dependencies") | _table(manifest, "devDependencies")
 
 
-def _asked_node(files: Files, manifest: dict[str, Any], own: int) -> int:
+def _asked_node(files: CommitFiles, manifest: dict[str, Any], installed: int) -> int:
     """A major version: the pinned one, or this machine's unless `engines` rules it out."""
     pins = [files.text(".nvmrc"), files.text(".node-version"), str(_table(manifest, "volta").get("node"))]
     pins += re.findall(r"(?m)^node(?:js)? (.+)", files.text(".tool-versions"))
@@ -77,12 +82,12 @@ def _asked_node(files: Files, manifest: dict[str, Any], own: int) -> int:
     lowest = {int(found[1]): one for one in ranges if (found := re.match(r"[\s>=^~v]*(\d+)", one))}
     for major, one in lowest.items():
         below = re.search(r"<\s*(\d+)", one)
-        if major == own or (major < own and ">" in one and (not below or own < int(below[1]))):
-            return own
-    return max(lowest, default=own)
+        if major == installed or (major < installed and ">" in one and (not below or installed < int(below[1]))):
+            return installed
+    return max(lowest, default=installed)
 
 
-def _install_from_lock(files: Files, manifest: dict[str, Any], added: list[str]) -> list[str]:
+def _install_from_lock(files: CommitFiles, manifest: dict[str, Any], added: list[str]) -> list[str]:
     """The package manager goes into the environment, so this machine needs only npm, and the model has it too."""
     named = re.match(r"(\w+)@((\d+)[\w.-]*)", str(manifest.get("packageManager")))
     manager, version, major = (named[1], named[2], int(named[3])) if named else ("", "", 0)

@@ -38,7 +38,7 @@ def _is_file_in(folder: Path, name: str) -> bool:
     return not os.path.isabs(name) and ".." not in Path(name).parts and (folder / name).is_file()
 
 
-def own_runner(options: MiningOptions) -> dict[str, Any]:
+def user_verify_settings(options: MiningOptions) -> dict[str, Any]:
     """The [verify] settings that the options give, which every task will share."""
     python, command, junit = options.python, options.command, options.junit
     if command and not junit:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from harness.taskgen.git import Files
+from harness.taskgen.git import CommitFiles
 
 _FOR_TESTS = ("test", "tests", "testing")
 _FOR_DEVELOPMENT = ("dev", "develop", "development")
@@ -18,7 +18,7 @@ _REQUIREMENT = re.compile(r"[A-Za-z][\w.-]*(\[[\w, -]*\])?\s*([<>=!~;][^{}]*)?")
 
 
 class Manifests:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: CommitFiles) -> None:
         self.files = files
         self._pyproject: dict[str, Any] = {}
         with suppress(tomllib.TOMLDecodeError):

@@ -7,18 +7,19 @@ from datetime import date
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from harness.taskgen.commit_heuristics import import_layout, is_test, is_test_module
-from harness.taskgen.git import Files
+from harness.suite import is_test_module
+from harness.taskgen.commit_heuristics import import_layout, is_test
+from harness.taskgen.git import CommitFiles
 from harness.taskgen.mining.changes import Change
 from harness.taskgen.mining.python_manifests import Manifests
 from harness.taskgen.mining.recipe import Recipe, without_repeats
 
 OLDEST_MINOR = 8
-"""Of Python 3, that uv supports."""
+"""The oldest Python 3 that uv supports."""
 EARLIEST_CUTOFF = date(2020, 7, 1)
 """Older releases often do not install, and the verifier needs pytest 5.4."""
 BACKEND_CUTOFF = date(2023, 1, 1)
-"""By then, each of these could make an editable install."""
+"""By then, each of _BACKENDS could make an editable install."""
 _BACKENDS = ("setuptools", "wheel", "flit-core", "poetry-core")
 # A workspace has no tags, so a tool that reads the version from them is told it.
 _VERSION_VARIABLES = {
@@ -38,8 +39,8 @@ _PYTEST_CONFIGS = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "se
 
 
 def pytest_recipe(change: Change) -> Recipe:
-    """With no environment."""
-    modules = [name for name in change.after if is_test(name) and is_test_module(name)]
+    """Runs pytest with the programs that are already there, and builds nothing."""
+    modules = [name for name in change.after if name.endswith(".py") and is_test(name) and is_test_module(name)]
     import_paths, packages = import_layout({*change.before, *change.after})
     configs = (name for name in _PYTEST_CONFIGS if re.search(r"(?m)^\[(tool[.:])?pytest", change.after.text(name)))
     verify = {
@@ -105,7 +106,7 @@ def _cutoff_options(cutoff: date) -> str:
     return " ".join([own, *later]) if cutoff < BACKEND_CUTOFF else own
 
 
-def _python_version(files: Files, stated: str, cutoff: date) -> str:
+def _python_version(files: CommitFiles, stated: str, cutoff: date) -> str:
     """The pinned one. Or else the nearest to breakeven's own that the project allows and that had wheels by then."""
     if pinned := re.match(r"\s*3\.(\d+)", files.text(".python-version")):
         return f"3.{max(int(pinned[1]), OLDEST_MINOR)}"

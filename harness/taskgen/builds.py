@@ -1,4 +1,4 @@
-"""The environments that mining builds. Only those of the tasks that it keeps stay in the cache."""
+"""The environments that are built for new tasks. Only those of the tasks that are kept stay in the cache."""
 
 import threading
 
@@ -21,7 +21,7 @@ class Builds:
             key = environment_key(task, self._sandbox)
             with self._lock:
                 if key not in self._keys.values() and is_built(task, self._sandbox):
-                    self._kept.add(key)  # some other task's
+                    self._kept.add(key)  # it was there before, so another task needs it
                 self._keys[task.name] = key
         return build_task(task, self._sandbox)
 
