@@ -17,7 +17,7 @@ import orjson
 from aiohttp import web
 
 from harness.mock.encoders import CHARS_A_TOKEN, ENCODERS, Answer
-from harness.mock.script import Step
+from harness.mock.step import Step
 
 PLACEHOLDER = "#" * 8
 

@@ -13,10 +13,10 @@ import orjson
 from harness.config import User
 from harness.errors import UsageError, suggest
 from harness.importers.discovery import is_log, read_logs
-from harness.importers.logged import Logged, count_once
+from harness.importers.logged import LoggedTrial, count_once
 from harness.importers.naming import count_configs, tell_apart
-from harness.importers.row import MAX_CONFIGS, Trial
 from harness.importers.table import read_table
+from harness.importers.trial import MAX_CONFIGS, Trial
 from harness.records import RunInfo
 from harness.store import RunWriter
 from harness.text import well_formed
@@ -64,7 +64,7 @@ def read_sources(sources: Sequence[Path], options: ImportOptions) -> list[Trial]
     names: Sequence[str | None] = [well_formed(name) for name in options.names] or [None] * len(sources)
     distinct = {(source.resolve(), name): source for source, name in zip(sources, names, strict=True)}
     by_source: dict[int, list[Trial]] = {}
-    logs: list[Logged] = []
+    logs: list[LoggedTrial] = []
     for number, ((_, name), source) in enumerate(distinct.items()):
         if is_log(source):
             found = read_logs(source)

@@ -5,12 +5,12 @@ from pathlib import Path
 from statistics import fmean
 
 from harness.errors import UsageError
-from harness.importers.row import Trial, total
+from harness.importers.trial import Trial, total
 
 MAX_ATTEMPTS = 100
 
 
-def joined(path: Path, rows: Mapping[int, tuple[int, Trial]]) -> Trial:
+def join_attempts(path: Path, rows: Mapping[int, tuple[int, Trial]]) -> Trial:
     """`rows` has the line and the row of each attempt of one trial, by its number."""
     attempts: list[Trial] = []
     for expected, (number, (line, row)) in enumerate(sorted(rows.items()), 1):

@@ -9,8 +9,8 @@ from typing import Any
 from harness.config.parsing import read_text
 from harness.errors import UsageError
 from harness.importers import harbor, inspect, terminal_bench
-from harness.importers.logged import Logged
-from harness.importers.row import MAX_SOURCE_BYTES
+from harness.importers.logged import LoggedTrial
+from harness.importers.trial import MAX_SOURCE_BYTES
 from harness.text import excerpt, well_formed
 
 _LOG_KEYS = (b'"eval"', b'"results"', b'"trial_name"', b'"n_total_trials"')
@@ -28,9 +28,9 @@ def is_log(source: Path) -> bool:
     return source.suffix.lower() == ".json" and not is_list and any(key in head for key in _LOG_KEYS)
 
 
-def read_logs(source: Path) -> list[Logged]:
+def read_logs(source: Path) -> list[LoggedTrial]:
     """Every record of a trial. A folder may hold several of each, as in the trial's own file and in the run's."""
-    found: list[Logged] = []
+    found: list[LoggedTrial] = []
     trial_folders: set[Path] = set()
     files = sorted(source.rglob("*"), key=lambda path: (len(path.parts), path)) if source.is_dir() else [source]
     for path in files:
@@ -67,7 +67,7 @@ def _load(path: Path) -> Any:
     return inspect.unzip(path) if path.suffix.lower() == ".eval" else json.loads(read_text(path, MAX_SOURCE_BYTES))
 
 
-def _read(path: Path, data: dict[str, Any]) -> Iterable[Logged]:
+def _read(path: Path, data: dict[str, Any]) -> Iterable[LoggedTrial]:
     folder = path.resolve().parent
     if "eval" in data:
         return inspect.read_log(path, data)
@@ -82,6 +82,6 @@ def _read(path: Path, data: dict[str, Any]) -> Iterable[Logged]:
     return []
 
 
-def _well_formed(record: Logged) -> Logged:
+def _well_formed(record: LoggedTrial) -> LoggedTrial:
     trial = record.trial
     return replace(record, trial=trial._replace(config=well_formed(trial.config), task=well_formed(trial.task)))

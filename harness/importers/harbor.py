@@ -4,12 +4,12 @@ import math
 from pathlib import Path
 from typing import Any
 
-from harness.importers.logged import Logged, timestamp
-from harness.importers.row import Trial, amount, seconds_between, total
+from harness.importers.logged import LoggedTrial, timestamp
+from harness.importers.trial import Trial, amount, seconds_between, total
 
 # The exceptions after which Harbor 0.26 disregards a reward (harbor/models/trial/error_policy.py). They judge the logs
 # that are too old to have `reward_valid`. After any other exception, the reward stands.
-_VOIDING = {
+_VOIDS_REWARD = {
     "environment": (
         "DspyImportError", "EnvironmentStartTimeoutError", "GKEExecStreamClosedError", "GKEPodNotFoundError",
         "HealthcheckError", "MemoryLimitExceededError", "MissingExtraError", "RuntimeRequestError", "SSHAccessError",
@@ -30,7 +30,7 @@ _VOIDING = {
         "RewardFileNotFoundError", "VerifierOutputParseError", "VerifierTimeoutError",
     ),
 }  # fmt: skip
-_MODELS_OWN = (
+_MODELS_OWN_FAILURES = (
     "AgentSafetyRefusalError",
     "AgentTimeoutError",
     "ContentPolicyViolationError",
@@ -42,7 +42,7 @@ _MODELS_OWN = (
 _AGENT_SETTINGS = ("base_url", "model_api_format", "env", "mcp_servers", "skills")
 
 
-def read_trial(trial: dict[str, Any], job_folder: Path) -> Logged:
+def read_trial(trial: dict[str, Any], job_folder: Path) -> LoggedTrial:
     agent = trial["agent_info"]
     model = agent.get("model_info") or {}
     config = trial.get("config") or {}
@@ -55,7 +55,7 @@ def read_trial(trial: dict[str, Any], job_folder: Path) -> Logged:
     causes = [one["exception_type"] for one in sorted(exceptions, key=_voids_reward, reverse=True)]
     regraded = config.get("source_trial") or {}
     ids = (trial.get("id") or (job_folder, trial["trial_name"]), regraded.get("trial_id"))
-    return Logged(
+    return LoggedTrial(
         "Harbor",
         Trial(
             config=f"{agent['name']}/{model['name']}" if model.get("name") else str(agent["name"]),
@@ -88,7 +88,7 @@ def _outcome(trial: dict[str, Any], exceptions: list[dict[str, Any]]) -> str:
     if not trial.get("reward_valid", not any(map(_voids_reward, exceptions))):
         return "error"
     if reward is None or math.isnan(reward):
-        return "admitted" if any(one["exception_type"] in _MODELS_OWN for one in exceptions) else "error"
+        return "admitted" if any(one["exception_type"] in _MODELS_OWN_FAILURES for one in exceptions) else "error"
     if reward >= 1:
         return "solved"
     return "admitted" if exceptions else "silent"
@@ -98,7 +98,7 @@ def _voids_reward(exception: dict[str, Any]) -> bool:
     for policy in (exception.get("policy"), exception.get("policy_override")):
         if policy and policy.get("has_valid_reward") is not None:
             return not policy["has_valid_reward"]
-    return any(exception["exception_type"] in names for names in _VOIDING.values())
+    return any(exception["exception_type"] in names for names in _VOIDS_REWARD.values())
 
 
 def _own_or_steps(trial: dict[str, Any], key: str) -> list[dict[str, Any]]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import UsageError
-from harness.importers.logged import Logged, timestamp
-from harness.importers.row import MAX_SOURCE_BYTES, Trial, amount, total
+from harness.importers.logged import LoggedTrial, timestamp
+from harness.importers.trial import MAX_SOURCE_BYTES, Trial, amount, total
 from harness.text import excerpt, well_formed
 
 # Inspect compresses its logs with zstd.
@@ -70,7 +70,7 @@ def unzip(path: Path) -> dict[str, Any]:
         return {**log, "samples": [{key: sample.get(key) for key in _SAMPLE_KEYS} for sample in samples]}
 
 
-def read_log(path: Path, log: dict[str, Any]) -> Iterator[Logged]:
+def read_log(path: Path, log: dict[str, Any]) -> Iterator[LoggedTrial]:
     """A retry keeps the `task_id`, and a sample that is copied to another log keeps its `uuid`."""
     spec = log["eval"]
     limits = spec.get("config") or {}
@@ -109,7 +109,7 @@ def read_log(path: Path, log: dict[str, Any]) -> Iterator[Logged]:
             error=_error(sample, score) if outcome == "error" else None,
         )
         ids = [(log_id, *key), (sample["uuid"], *key)] if sample.get("uuid") else [(log_id, *key)]
-        yield Logged("Inspect", trial, ids, recency, settings, str(spec["task"]), suite_settings)
+        yield LoggedTrial("Inspect", trial, ids, recency, settings, str(spec["task"]), suite_settings)
 
 
 def _generation(config: dict[str, Any] | None) -> dict[str, Any]:

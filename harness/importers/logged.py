@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from harness.importers.row import Trial
+from harness.importers.trial import Trial
 
 
 @dataclass(frozen=True)
-class Logged:
+class LoggedTrial:
     harness: str
     trial: Trial
     ids: Sequence[Hashable]
@@ -30,7 +30,7 @@ class Logged:
     source: int = 0
     """Its source's place on the command line."""
 
-    def named(self, config: str) -> "Logged":
+    def named(self, config: str) -> "LoggedTrial":
         return replace(self, trial=self.trial._replace(config=config))
 
 
@@ -38,11 +38,11 @@ def timestamp(text: str | None) -> float:
     return datetime.fromisoformat(text).timestamp() if text else 0
 
 
-def count_once(records: Iterable[Logged]) -> list[Logged]:
+def count_once(records: Iterable[LoggedTrial]) -> list[LoggedTrial]:
     """The most recent record of each trial, in the order in which the trials first came."""
     numbered = sorted(enumerate(records), key=lambda pair: pair[1].recency, reverse=True)
     places: dict[Hashable, int] = {}
-    kept: dict[int, Logged] = {}
+    kept: dict[int, LoggedTrial] = {}
     earliest: dict[int, int] = {}
     for place, record in numbered:
         keys = [(record.trial.config, record.trial.task, one) for one in record.ids]

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness.importers.logged import Logged
-from harness.importers.row import Trial
+from harness.importers.logged import LoggedTrial
+from harness.importers.trial import Trial
 from harness.text import well_formed
 
 _SECRET = re.compile(r"key|secret|passw|credential|auth|token$", re.IGNORECASE)
@@ -17,7 +17,7 @@ _SHOWN = re.compile(r"[\w./+-]{1,20}")
 Settings = Mapping[str, Any]
 
 
-def tell_apart(records: Sequence[Logged]) -> list[Trial]:
+def tell_apart(records: Sequence[LoggedTrial]) -> list[Trial]:
     versions = _versions(records)
     folders = _folders(records)
     trials = []
@@ -28,19 +28,19 @@ def tell_apart(records: Sequence[Logged]) -> list[Trial]:
     return trials
 
 
-def count_configs(records: Sequence[Logged]) -> int:
+def count_configs(records: Sequence[LoggedTrial]) -> int:
     """How many the logs show that there are. Runs that differ only in folder or version may be one."""
     labels = _setting_labels(records)
     return len({(record.trial.config, *words) for record, words in zip(records, labels, strict=True)})
 
 
-def _setting_labels(records: Sequence[Logged]) -> list[list[str]]:
+def _setting_labels(records: Sequence[LoggedTrial]) -> list[list[str]]:
     own = _differences([((one.trial.config, one.harness), one.settings) for one in records])
     suite = _differences([((one.trial.config, one.suite), one.suite_settings) for one in records])
     return [list((second | first).values()) for first, second in zip(own, suite, strict=True)]
 
 
-def _versions(records: Sequence[Logged]) -> list[list[str]]:
+def _versions(records: Sequence[LoggedTrial]) -> list[list[str]]:
     """An agent that failed to install has no version, and belongs with the rest of its run."""
     of_config = {one.trial.config: one.version for one in records if one.version}
     of_run = {(one.trial.config, one.run_folder): one.version for one in records if one.version}
@@ -87,7 +87,7 @@ def _significant(settings: Settings) -> dict[str, Any]:
     return {key: value for key, value in inner.items() if value not in (None, "", [], {}) and not _SECRET.search(key)}
 
 
-def _folders(records: Sequence[Logged]) -> dict[tuple[str, Path], list[str]]:
+def _folders(records: Sequence[LoggedTrial]) -> dict[tuple[str, Path], list[str]]:
     """Runs that name no model may have used different ones, so each is known by its folder."""
     runs: defaultdict[str, set[Path]] = defaultdict(set)
     for record in records:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness.errors import UsageError
 from harness.importers.cells import is_unknown, plain
-from harness.importers.row import MAX_AMOUNT
+from harness.importers.trial import MAX_AMOUNT
 from harness.text import excerpt
 
 _CURRENCY_AND_SPACES = re.compile(r"^(us)?\$|(\$|usd)$|[\s'\u2019]")

@@ -3,58 +3,36 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
-import orjson
-
 from harness.config.parsing import UNICODE, decode
 from harness.errors import UsageError, suggest
-from harness.importers.cells import plain
-from harness.importers.row import MAX_SOURCE_BYTES
+from harness.importers.columns import COLUMNS, OPTIONAL_FROM, Rows, column_name
+from harness.importers.json_rows import json_rows
+from harness.importers.trial import MAX_SOURCE_BYTES
 from harness.importers.verdicts import is_verdict
 from harness.text import lines_of
 
-COLUMNS = (
-    "config",
-    "task",
-    "trial",
-    "wait_seconds",
-    "passed",
-    "outcome",
-    "hand_minutes",
-    "cost_usd",
-    "kind",
-    "difficulty",
-    "attempt",
-)
 MAX_LINES_ABOVE_HEADER = 50
 MAX_HEADER_CHARS = 1_000_000
 MAX_SNIFFED_CHARS = 10_000
 SEPARATORS = ",;\t|"
 ENCODINGS = (*UNICODE, "cp1252")  # Excel saves plain CSV in the Windows code page
-Rows = Iterator[tuple[int, list[str]]]
-"""Each row's line number, and its cells in the order of COLUMNS."""
 Records = Iterator[tuple[int, int, list[str]]]
 """Each CSV record's first and last line, and its cells."""
-
-
-def _column(heading: str) -> str:
-    squeezed = re.sub(r"[\W_]", "", plain(heading).lower())
-    return next((name for name in COLUMNS if name.replace("_", "") == squeezed), plain(heading))
 
 
 def open_sheet(path: Path) -> tuple[set[str], Rows, str]:
     """The columns that it has, unknown ones too, its rows, and what separates their cells."""
     text = _text(path)
     if _is_json(text):
-        return *_json_rows(path, text), ","
+        return *json_rows(path, text), ","
     separator = _separator(_likely_header(text))
     records = _records(path, text, separator)
     best: list[str] = []
     for line, _, cells in islice(records, MAX_LINES_ABOVE_HEADER):
-        header = [_column(cell) for cell in cells]
+        header = [column_name(cell) for cell in cells]
         if {"config", "task"} <= set(header):
             _check_for_swallowed_rows(path, line, cells, header, separator)
             return set(header), _csv_rows(path, records, separator, header, line), separator
@@ -76,7 +54,7 @@ def _is_json(text: str) -> bool:
 
 
 def _count_known_in(line: str) -> int:
-    return _count_known(map(_column, re.split(f"[{SEPARATORS}]", line)))
+    return _count_known(map(column_name, re.split(f"[{SEPARATORS}]", line)))
 
 
 def _count_known(columns: Iterable[str]) -> int:
@@ -150,7 +128,7 @@ def _csv_rows(path: Path, records: Records, separator: str, header: list[str], h
         raise UsageError(f"{path}: line {header_line} has the column `{twice[0]}` twice. Remove one.")
     width = max(index for index, name in enumerate(header) if name) + 1
     places = [header.index(name) if name in header else -1 for name in COLUMNS]
-    needed = max(places[:6]) + 1  # a row may stop short of the optional columns
+    needed = max(places[:OPTIONAL_FROM]) + 1  # a row may stop short of the optional columns
     for line, last_line, cells in records:
         if last_line > line:
             _check_for_swallowed_rows(path, line, cells, header, separator)
@@ -172,41 +150,6 @@ def _is_filler(cells: list[str], header: list[str]) -> bool:
     is_comment = len(cells) < len(header) and bool(cells) and cells[0].startswith("#")
     if is_comment and re.fullmatch(r"#\d+", cells[0]) and _has_verdict(cells, header):
         return False  # a row that starts with a number such as #12
-    return is_comment or not any(cell.strip(" \t\u00a0-:`") for cell in cells) or list(map(_column, cells)) == header
-
-
-def _json_rows(path: Path, text: str) -> tuple[set[str], Rows]:
-    def objects() -> Iterator[tuple[int, object]]:
-        number, line = 0, text
-        try:
-            if text.lstrip().startswith("["):
-                yield from enumerate(orjson.loads(text), 1)
-                return
-            for number, line in enumerate(lines_of(text), 1):
-                if line.strip():
-                    yield number, orjson.loads(line)
-        except ValueError as error:
-            if line.lstrip().startswith(("#", "//", "/*")):
-                raise UsageError(f"{path}: line {number} is a comment, which JSON does not allow. Remove it.") from None
-            where = f"line {number}" if number else "the file"
-            raise UsageError(f"{path}: {where} is not JSON ({error}). Write one object on each line.") from None
-
-    def rows() -> Rows:
-        for number, row in objects():
-            if not isinstance(row, dict):
-                raise UsageError(f"{path}: line {number} is not a JSON object. Write one object on each line.")
-            named = {column_of(key): value for key, value in row.items()}
-            try:
-                yield number, [_cell(named.get(name)) for name in COLUMNS]
-            except RecursionError:
-                raise UsageError(f"{path}: line {number} is nested too deeply. Give plain values.") from None
-
-    column_of = cache(_column)
-    return {_column(key) for _, row in islice(objects(), 1000) if isinstance(row, dict) for key in row}, rows()
-
-
-def _cell(value: object) -> str:
-    # An exponent marks a number as one that no decimal mark or separator can make ambiguous.
-    if type(value) is float and "e" not in repr(value) and not value.is_integer():
-        return f"{value!r}e0"
-    return "" if value is None else str(value)
+    return (
+        is_comment or not any(cell.strip(" \t\u00a0-:`") for cell in cells) or list(map(column_name, cells)) == header
+    )

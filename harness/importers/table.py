@@ -4,15 +4,17 @@ import re
 import sys
 import unicodedata
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from harness.errors import UsageError
-from harness.importers.attempts import MAX_ATTEMPTS, joined
+from harness.importers.attempts import MAX_ATTEMPTS, join_attempts
 from harness.importers.cells import plain
+from harness.importers.columns import COLUMNS
 from harness.importers.numbers import find_decimal_mark, read_number
-from harness.importers.row import MAX_ROWS, Trial
 from harness.importers.sheets import open_sheet
+from harness.importers.trial import MAX_ROWS, Trial
 from harness.importers.verdicts import read_outcome
 from harness.text import excerpt
 
@@ -22,13 +24,13 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")  # colour codes, padd
 def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
     columns, rows, separator = open_sheet(path)
     _check_columns(path, columns, no_wait)
-    raw: list[tuple[Any, ...]] = []
+    raw: list[tuple[Any, ...]] = []  # each row's line number, and then its cells
     for line, cells in rows:
         if len(raw) == MAX_ROWS:
             raise UsageError(f"{path}: has more than the limit of {MAX_ROWS:,} rows. Import part of it.")
         raw.append((line, *map(sys.intern, cells)))
-    # After the line number, the cells are in the order of COLUMNS: these are the wait, the hand time and the cost.
-    numbers = {cell for row in raw for cell in (row[4], row[7], row[8])}
+    numeric = itemgetter(*(1 + COLUMNS.index(name) for name in ("wait_seconds", "hand_minutes", "cost_usd")))
+    numbers = {cell for row in raw for cell in numeric(row)}
     mark = decimal or find_decimal_mark(path, numbers, separator)
     first_lines: dict[tuple[str, str, int], int] = {}
     results = []
@@ -65,7 +67,7 @@ def read_table(path: Path, decimal: str | None, no_wait: bool) -> list[Trial]:
         except ValueError as error:
             raise UsageError(f"{path}: line {line}: {error}") from None
         results.append(result)
-    results += [joined(path, rows) for rows in attempts.values()]
+    results += [join_attempts(path, rows) for rows in attempts.values()]
     _check_spellings(path, {result.config for result in results})
     return results
 

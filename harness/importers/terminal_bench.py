@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from harness.config.parsing import read_text
-from harness.importers.logged import Logged
-from harness.importers.row import Trial, seconds_between
+from harness.importers.logged import LoggedTrial
+from harness.importers.trial import Trial, seconds_between
 
 # The failure modes (terminal_bench/agents/failure_mode.py) in which the agent never said that it was done. The others
 # are about the tests, or say nothing.
@@ -22,7 +22,7 @@ _CUT_SHORT = (
 )
 
 
-def read_trials(trials: list[dict[str, Any]], run_folder: Path, *, is_own_file: bool) -> Iterator[Logged]:
+def read_trials(trials: list[dict[str, Any]], run_folder: Path, *, is_own_file: bool) -> Iterator[LoggedTrial]:
     """A resumed run makes a trial again under its old name, and the trial's own file is then the one to trust."""
     path = run_folder / "run_metadata.json"
     metadata = json.loads(read_text(path)) if path.is_file() else {}
@@ -35,7 +35,7 @@ def read_trials(trials: list[dict[str, Any]], run_folder: Path, *, is_own_file: 
         name = trial.get("trial_name")
         ids = [trial.get("id"), trial.get("uuid"), (run_folder, name) if name and names[name] == 1 else None]
         wait = seconds_between(trial.get("agent_started_at"), trial.get("agent_ended_at"))
-        yield Logged(
+        yield LoggedTrial(
             "Terminal-Bench",
             Trial(config, str(trial["task_id"]), None, _outcome(trial), wait),
             ids=list(filter(None, ids)),

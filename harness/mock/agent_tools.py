@@ -7,9 +7,7 @@ from typing import Any
 
 from harness.mock import shell
 from harness.mock.encoders import Json
-
-Call = tuple[str, str]
-"""A name, and arguments as they go on the wire."""
+from harness.mock.step import Call
 
 MAX_TURN_CHARS = 32_000
 """Half of the least that a preset's agent lets its model write in a turn."""

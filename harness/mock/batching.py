@@ -8,7 +8,7 @@ from collections.abc import AsyncGenerator
 from harness.config import MockProfile
 from harness.mock.encoders import Events, Json
 
-MAX_EVENTS_A_WRITE = 64
+MAX_EVENTS_PER_WRITE = 64
 
 
 class Batch:
@@ -30,7 +30,7 @@ class Batch:
             try:
                 for is_token, event in events:
                     if is_token:
-                        if next_at > time.perf_counter() or len(due) >= MAX_EVENTS_A_WRITE:
+                        if next_at > time.perf_counter() or len(due) >= MAX_EVENTS_PER_WRITE:
                             yield due
                             due = []
                             await asyncio.sleep(next_at - time.perf_counter())

@@ -9,6 +9,8 @@ from pathlib import Path, PurePosixPath
 from harness.suite import Fix, Task, content
 
 Action = tuple[str, dict[str, object]]
+NO_FILE = ""
+"""The key of the commands that come before any file's edits."""
 
 
 def edits_by_file(task: Task, fix: Fix, *, whole: bool = False, after: Fix | None = None) -> dict[str, list[Action]]:
@@ -16,7 +18,7 @@ def edits_by_file(task: Task, fix: Fix, *, whole: bool = False, after: Fix | Non
     now = {name: task.workspace.get(name) for name in fix.files} | (after.files if after else {})
     edits = {name: _edits(name, None if whole else now[name], path) for name, path in fix.files.items()}
     # First, since a new file may take the place of what is deleted.
-    removal = {"": [_command(f"rm -rf -- {shlex.join(fix.deletes)}")]} if fix.deletes else {}
+    removal = {NO_FILE: [_command(f"rm -rf -- {shlex.join(fix.deletes)}")]} if fix.deletes else {}
     return removal | {name: actions for name, actions in edits.items() if actions}
 
 

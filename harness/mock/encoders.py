@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from harness.mock.script import Step
+from harness.mock.step import Step
 
 CHARS_A_TOKEN = 4
 
@@ -49,10 +49,8 @@ def chat(answer: Answer) -> Events:
         yield True, chunk({"tool_calls": [opening]})
         for piece in pieces(arguments):
             yield True, chunk({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
-    yield (
-        False,
-        chunk({}, "length" if answer.step.ending == "length" else "tool_calls" if answer.step.calls else "stop"),
-    )
+    reason = "length" if answer.step.ending == "length" else "tool_calls" if answer.step.calls else "stop"
+    yield False, chunk({}, reason)
     usage = {"prompt_tokens": answer.input_tokens, "completion_tokens": answer.output_tokens}
     yield False, {**head, "choices": [], "usage": {**usage, "total_tokens": sum(usage.values())}}
 
@@ -127,10 +125,8 @@ def messages(answer: Answer) -> Events:
         yield False, {"type": "content_block_stop", "index": index}
     reasons = {"length": "max_tokens", "rejected": "schema_enforcement_failed"}
     reason = reasons.get(answer.step.ending, "tool_use" if answer.step.calls else "end_turn")
-    yield (
-        False,
-        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": answer.output_tokens}},
-    )
+    output = {"output_tokens": answer.output_tokens}
+    yield False, {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": output}
     yield False, {"type": "message_stop"}
 
 

@@ -12,18 +12,22 @@ from harness.config import MockProfile
 from harness.mock.agent_tools import AgentTools
 from harness.mock.encoders import CHARS_A_TOKEN, Answer, Json, pieces
 from harness.mock.process import model_name
-from harness.mock.script import GIVE_UP, NOT_MY_TASK, Model, Situation, Step
+from harness.mock.script import GIVE_UP, NOT_MY_TASK, Model, Situation
+from harness.mock.step import Step
 from harness.mock.translation import SIDE_REPLY, dropped_turns, translated
 from harness.mock.writer import simulated_issue
 from harness.suite import Task
 
 DEFAULT_PROSE_TOKENS = 200
 MAX_PROSE_TOKENS = 20_000
+# Words of the harness's own prompts, by which the model knows a follow-up, and one that tells a symptom.
 _FOLLOW_UP, _SYMPTOM = "it still does not work", "This check of mine fails"
 _PROSE = "This text comes from a simulated model, which streams it one token at a time. "
 
 
-class Refusal(Exception):
+class BadRequest(Exception):
+    """Answered with this HTTP status, and an error event as the body."""
+
     def __init__(self, status: int, code: str, message: str, **more: str) -> None:
         self.status = status
         self.event = {
@@ -43,7 +47,7 @@ class Responder:
         model = str(body.get("model"))
         model = model if model in self.profiles else model_name(model)
         if model not in self.profiles:
-            raise Refusal(404, "model_not_found", f"No such model. This server has {', '.join(self.profiles)}.")
+            raise BadRequest(404, "model_not_found", f"No such model. This server has {', '.join(self.profiles)}.")
         history = body.get("messages") or body.get("input") or []
         history = [{"role": "user", "content": history}] if isinstance(history, str) else history
         limit = next(filter(None, map(body.get, ("max_tokens", "max_completion_tokens", "max_output_tokens"))), None)
@@ -55,11 +59,11 @@ class Responder:
             if not (tools := AgentTools(body["tools"], _first_request(history))).are_builtin:
                 script = translated(script, tools, task.files if task else ())
                 turn += dropped_turns(_user_text(history[start:]), tools)
-            step = _within(script[min(turn, len(script) - 1)], limit)
+            step = _cut_to_limit(script[min(turn, len(script) - 1)], limit)
         elif seed_header:  # in an episode, so an agent wants a title or a summary
-            step = _within(SIDE_REPLY, limit)
+            step = _cut_to_limit(SIDE_REPLY, limit)
         elif issue := simulated_issue(_first_request(history)):
-            step = _within(Step(issue), limit)
+            step = _cut_to_limit(Step(issue), limit)
         else:
             tokens = min(limit or DEFAULT_PROSE_TOKENS, MAX_PROSE_TOKENS)
             text = "".join(itertools.islice(itertools.cycle(_PROSE), tokens * CHARS_A_TOKEN))
@@ -122,8 +126,7 @@ def _text(content: Any) -> str:
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or ())
 
 
-def _within(step: Step, limit: int | None) -> Step:
-    """Cut the step at the request's output limit."""
+def _cut_to_limit(step: Step, limit: int | None) -> Step:
     if limit is None or Answer(step, "", "", 0, None).output_tokens <= limit:
         return step
     text, calls = step.text[: limit * CHARS_A_TOKEN], []

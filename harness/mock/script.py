@@ -5,28 +5,21 @@ It decides only what to try. The real tools find its faults, and the real verifi
 
 import json
 import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Literal
 
 from harness.config import MockProfile
-from harness.mock.edits import Action, edits_by_file
+from harness.mock.edits import NO_FILE, Action, edits_by_file
+from harness.mock.step import Call, Step, garbled
 from harness.records import Fault
 from harness.suite import Fix, Task
 
 MAX_EDIT_TURNS = 8
 MAX_READS = 3
+_SOLUTION = ""
+"""Its name among a task's fixes. None stands for a wrong fix in a task that has none."""
 Situation = Literal["alone", "takes_over", "has_helper", "helper_failed"]
-
-
-@dataclass(frozen=True)
-class Step:
-    text: str = ""
-    calls: tuple[tuple[str, str], ...] = ()
-    """Names and arguments as they go on the wire."""
-    ending: Literal["normal", "length", "rejected"] = "normal"
-    fault: Fault | None = None
-    """The mistake that it is meant to be."""
 
 
 def _step(text: str, *actions: Action) -> Step:
@@ -44,7 +37,7 @@ _DONE = _step("", ("finish", {"status": "done", "summary": "I made the change an
 class Model:
     def __init__(self, task: Task) -> None:
         self._task, self.instruction, self.files = task, task.instruction, task.workspace
-        self._fixes = {"": task.solution, **task.wrong_fixes}
+        self._fixes = {_SOLUTION: task.solution, **task.wrong_fixes}
         self._edits = lru_cache(None)(self._fix_edits)
         self._has_file = lru_cache(None)(task.workspace.__contains__)
 
@@ -66,7 +59,7 @@ class Model:
         if delegates and situation == "has_helper":
             plan += [self._check, _DONE]
         elif gives_up:
-            plan += [*self._reads(self._edits("")), GIVE_UP]
+            plan += [*self._reads(self._edits(_SOLUTION)), GIVE_UP]
         else:
             edits = self._rewrites(fix) if delegates or situation == "takes_over" else self._edits(fix)
             plan += [*self._reads(edits), *self._changes(edits), self._check, _DONE]
@@ -81,22 +74,20 @@ class Model:
             left = left if gave_up or fix is None else self._restoring(self._fixes[fix])
         fix, gives_up = self._draw(profile, rate, rngs[-1])
         if gives_up:
-            plan = [*self._reads(self._edits("")), GIVE_UP]
+            plan = [*self._reads(self._edits(_SOLUTION)), GIVE_UP]
         else:
-            is_known = alone and fix is not None
-            edits = (
-                edits_by_file(self._task, self._restoring(self._fixes[fix or ""]), after=left)
-                if is_known
-                else self._rewrites(fix)
-            )
+            if alone and fix is not None:
+                edits = edits_by_file(self._task, self._restoring(self._fixes[fix]), after=left)
+            else:
+                edits = self._rewrites(fix)
             plan = [*self._reads(edits), *self._changes(edits), self._check, _DONE]
         return self._with_faults(plan, self._fault_rate(profile), profile.faults, rngs[-1])
 
     def _draw(self, profile: MockProfile, solve_rate: float, rng: random.Random) -> tuple[str | None, bool]:
-        """The fix that it will make, and whether it gives up instead. The solution's name is empty."""
+        """The fix that it will make, and whether it gives up instead."""
         solves = rng.random() < solve_rate
         gives_up = not solves and rng.random() < profile.give_up_share
-        return "" if solves or gives_up else rng.choice(list(self._task.wrong_fixes) or [None]), gives_up
+        return _SOLUTION if solves or gives_up else rng.choice(list(self._task.wrong_fixes) or [None]), gives_up
 
     def _solve_rate(self, profile: MockProfile) -> float:
         return profile.solve_rate_hard if self._task.settings.difficulty == "hard" else profile.solve_rate_routine
@@ -114,7 +105,8 @@ class Model:
         """Another model has been here, so write whole each file that it may have touched."""
         if self._task.environment:  # a real project's files are too long for that
             edits = self._edits(fix)
-            return {"": [_START_OVER, *edits.get("", [])]} | {name: edits[name] for name in edits if name}
+            first = {NO_FILE: [_START_OVER, *edits.get(NO_FILE, [])]}
+            return first | {name: actions for name, actions in edits.items() if name != NO_FILE}
         return edits_by_file(self._task, self._restoring(Fix({}) if fix is None else self._fixes[fix]), whole=True)
 
     def _restoring(self, fix: Fix) -> Fix:
@@ -164,7 +156,7 @@ class Model:
         # The first turn needs a call id, which carries the seed for clients that do not send one.
         return not (first and fault in (Fault.LEAKED, Fault.REJECTED))
 
-    def _fumble(self, fault: Fault, call: tuple[str, str], previous: Step | None) -> Step:
+    def _fumble(self, fault: Fault, call: Call, previous: Step | None) -> Step:
         if step := garbled(fault, call):
             return step
         match fault:
@@ -175,23 +167,3 @@ class Model:
                 return _step("", ("edit_file", {"path": self._any_file, **miss}))
         assert previous
         return previous
-
-
-def garbled(fault: Fault, call: tuple[str, str]) -> Step | None:
-    """None for a fault that is a well-formed call."""
-    name, arguments = call
-    half = arguments[: min(len(arguments) // 2, 400)]
-    match fault:
-        case Fault.UNKNOWN_TOOL:
-            return Step(calls=((f"{name}_tool", arguments),))
-        case Fault.BAD_JSON:
-            return Step(calls=((name, arguments[:-1] + ",}"),))
-        case Fault.SCHEMA:
-            return Step(calls=((name, json.dumps(arguments)),))
-        case Fault.LEAKED:
-            return Step(f'<tool_call>\n{{"name": "{name}", "arguments": {arguments}}}\n</tool_call>')
-        case Fault.REJECTED:
-            return Step(calls=((name, half),), ending="rejected")
-        case Fault.TRUNCATED:
-            return Step(calls=((name, half),), ending="length")
-    return None

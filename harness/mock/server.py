@@ -12,8 +12,8 @@ from harness.errors import UsageError
 from harness.mock.batching import Batch
 from harness.mock.encoders import ENCODERS, Answer, Json
 from harness.mock.process import SEED_HEADER
-from harness.mock.responder import Refusal, Responder
-from harness.mock.whole import WHOLE_ENCODERS
+from harness.mock.responder import BadRequest, Responder
+from harness.mock.unstreamed import UNSTREAMED_ENCODERS
 from harness.suite import Task
 
 MAX_REQUEST_BYTES = 2**26
@@ -38,16 +38,16 @@ class Mock:
     async def _post(self, request: web.Request) -> web.StreamResponse:
         received, api = time.perf_counter(), request.match_info["api"]
         try:
-            with _reading():
+            with _unreadable_as_400():
                 body = orjson.loads(await request.read())
                 answer, profile = self._responder.answer(body, request.headers.get(SEED_HEADER))
             received += profile.handshake_seconds
             await self._refuse_if_rejected(api, answer, received)
-        except Refusal as refusal:
-            return web.json_response(refusal.event, status=refusal.status)
+        except BadRequest as error:
+            return web.json_response(error.event, status=error.status)
         if body.get("stream") is not True:
             await self._generate(api, answer, received)
-            return web.json_response(WHOLE_ENCODERS[api](answer))
+            return web.json_response(UNSTREAMED_ENCODERS[api](answer))
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
@@ -66,15 +66,15 @@ class Mock:
             async for message in socket:
                 received = time.perf_counter()
                 try:
-                    with _reading():
+                    with _unreadable_as_400():
                         body = _continued(orjson.loads(message.data), held)
                         answer, profile = self._responder.answer(body, request.headers.get(SEED_HEADER))
                     if is_first:
                         received += profile.handshake_seconds
                         is_first = False
                     await self._refuse_if_rejected("responses", answer, received)
-                except Refusal as refusal:
-                    await socket.send_json({**refusal.event, "status": refusal.status})
+                except BadRequest as error:
+                    await socket.send_json({**error.event, "status": error.status})
                     continue
                 async with self._paced("responses", answer, received) as writes:
                     async for events in writes:
@@ -100,21 +100,21 @@ class Mock:
         if answer.step.ending == "rejected" and api != "messages":  # Messages has a stop reason for this
             await self._generate(api, answer, received)
             generation = " ".join(answer.step.calls[0])
-            raise Refusal(400, "tool_use_failed", "The tool call did not parse.", failed_generation=generation)
+            raise BadRequest(400, "tool_use_failed", "The tool call did not parse.", failed_generation=generation)
 
 
 @contextlib.contextmanager
-def _reading() -> Iterator[None]:
+def _unreadable_as_400() -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError, AttributeError, KeyError) as error:
-        raise Refusal(400, "invalid_body", f"The request cannot be read: {error}") from None
+        raise BadRequest(400, "invalid_body", f"The request cannot be read: {error}") from None
 
 
 def _continued(body: Json, held: dict[str, list[Json]]) -> Json:
     previous, new = body.get("previous_response_id"), body["input"]
     if previous and previous not in held:
-        raise Refusal(400, "previous_response_not_found", "That response is not held on this connection.")
+        raise BadRequest(400, "previous_response_not_found", "That response is not held on this connection.")
     new = [{"role": "user", "content": new}] if isinstance(new, str) else new
     return {**body, "input": held.get(previous or "", []) + new}
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from harness.mock.agent_tools import MAX_TURN_CHARS, AgentTools, Call
-from harness.mock.script import NOT_MY_TASK, Step, garbled
+from harness.mock.agent_tools import MAX_TURN_CHARS, AgentTools
+from harness.mock.script import NOT_MY_TASK
+from harness.mock.step import Call, Step, garbled
 from harness.records import Fault
 
 SIDE_REPLY = Step("Simulated work on a coding task")

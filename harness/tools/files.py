@@ -16,6 +16,8 @@ from harness.tools.search import files_that_may_match, search_files
 
 MAX_FILE_BYTES = 10_000_000
 MAX_PATH_CHARS = 512
+_NOTE_CHARS = 90
+"""Room for the note that ends an output which does not fit."""
 _KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
 _PLACEHOLDER = re.compile(r"^\s*(#|//|/\*|<!--)\s*(\.\.\.|…)?\s*\(?(the )?(rest|remaining|existing|previous)\b", re.I)
 
@@ -28,7 +30,7 @@ class Files:
 
     def list_files(self, path: str = ".") -> Result:
         names: list[str] = []
-        room = self._limit - 90  # the note below must fit too
+        room = self._limit - _NOTE_CHARS
         for name in self._layers.files(self._existing(path), self._skipped):
             if (room := room - len(name) - 1) < 0:
                 return Result("\n".join([*sorted(names), "[Deeper files do not fit. Give a folder as the path.]"]))
@@ -41,7 +43,7 @@ class Files:
         if start > end:
             return Result(f"No lines in that range: {path} has {count(len(lines), 'line')}.")
         shown: list[str] = []
-        room = self._limit - 90  # the note below must fit too
+        room = self._limit - _NOTE_CHARS
         for line in lines[start - 1 : end]:
             if (room := room - len(line)) < 0 and shown:
                 last = start + len(shown) - 1
@@ -63,7 +65,7 @@ class Files:
     def write_file(self, path: str, content: str) -> Result:
         before = self.read(path) if self.kind(self.target_name(path)) == "file" else ""
         self.write(path, content)
-        return Result(f"Wrote {path}.", flags=suspicions(before, content))
+        return Result(f"Wrote {path}.", flags=edit_flags(before, content))
 
     def edit_file(self, path: str, old_text: str, new_text: str) -> Result:
         text = self.read(path)
@@ -78,7 +80,7 @@ class Files:
         if old_text == new_text:
             raise Mistake(Fault.EDIT_MISS, "old_text has 1 match, but new_text is the same, so nothing would change.")
         self.write(path, text.replace(old_text, new_text))
-        return Result(f"Edited {path}.", flags=suspicions(text, new_text))
+        return Result(f"Edited {path}.", flags=edit_flags(text, new_text))
 
     def read(self, path: str) -> str:
         """Line endings and undecodable bytes survive a read followed by a write."""
@@ -109,7 +111,7 @@ class Files:
         self._written[name] = None
 
     def target_name(self, path: str) -> str:
-        """The one true name of what the path leads to."""
+        """The name, from the workspace's root and with every link followed, of what the path leads to."""
         if "\0" in path or len(path) > MAX_PATH_CHARS:
             raise Mistake(Fault.BAD_PATH, f"{excerpt(path, 80)!r} is not a usable path.")
         try:
@@ -127,7 +129,7 @@ class Files:
         return str(Path(self.target_name(str(parts.parent)), parts.name))
 
     def kind(self, name: str) -> str | None:
-        """What is at a true name: a file, a folder, a link, something special, or nothing."""
+        """What has this name: a file, a folder, a link, something special, or nothing."""
         entry = self._layers.find(name)
         return _KINDS.get(stat.S_IFMT(entry.lstat().st_mode), "special") if entry else None
 
@@ -174,7 +176,8 @@ def _why_absent(text: str, old_text: str) -> str:
     return "Read the file and copy the text exactly."
 
 
-def suspicions(before: str, written: str) -> list[str]:
+def edit_flags(before: str, written: str) -> list[str]:
+    """Signs that a valid call wrote something other than what the model meant."""
     flags = []
     if written.count("\\n") >= 2 and "\n" not in written.strip() and written.strip() not in before:
         flags.append("escaped_newlines")

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from harness.records import Fault
 from harness.text import excerpt, lines_of
-from harness.tools.files import Files, suspicions
+from harness.tools.files import Files, edit_flags
 from harness.tools.patch_parser import Hunk, Section, miss, parse_patch
 from harness.tools.result import Mistake, Result
 
@@ -68,7 +68,7 @@ class _Plan:
         ):
             raise _bad_path(f"{path} cannot be a regular file.")
         self.written[name] = after
-        self.flags.update(suspicions(before, after))
+        self.flags.update(edit_flags(before, after))
 
     def delete(self, path: str) -> None:
         name = self.files.own_name(path)

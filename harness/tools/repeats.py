@@ -16,16 +16,16 @@ class Repeats:
     def __init__(self) -> None:
         self._seen: set[int] = set()
         self._states: set[int] = set()
-        self._since_news: Counter[int] = Counter()
+        self._since_progress: Counter[int] = Counter()
         self._last: int | None = None
 
     def mark(self, name: str, arguments: str, result: Result, new_state: int | None = None) -> None:
         """`new_state` is a hash of the files, if the call changed them."""
         key = hash((name, arguments, _NOISE.sub("", result.text)))
         if key not in self._seen or (new_state is not None and new_state not in self._states):
-            self._since_news.clear()
-        self._since_news[key] += 1
-        if self._since_news[key] >= LOOP_CALLS:
+            self._since_progress.clear()
+        self._since_progress[key] += 1
+        if self._since_progress[key] >= LOOP_CALLS:
             result.ends = result.ends or EndReason.LOOP
         if key == self._last and new_state is None and not result.fault and name != "finish":
             result.fault = Fault.REPEAT

@@ -41,7 +41,7 @@ class Toolbox:
         try:
             parsed = validate(self.tools, name, arguments, null_is_absent=self._strict)
         except Mistake as mistake:
-            return self.noted(name, arguments, self._ready(mistake.result))
+            return self.noted(name, arguments, self._clipped(mistake.result))
         arguments = repr(sorted(parsed.items()))
         if name == "delegate":  # the helper works after this call, so the same request differs if the files do
             arguments += str(self._files.whole_state(self._started_ns))
@@ -50,7 +50,7 @@ class Toolbox:
         if name == "run_command":
             self._commands.add(arguments)
         before = self._state(whole=is_rerun)
-        result = self._ready(self._attempt(name, parsed, seconds_left))
+        result = self._clipped(self._timed(name, parsed, seconds_left))
         after = self._state(whole=is_rerun)
         self._repeats.mark(name, arguments, result, None if after == before else after)
         return result
@@ -67,10 +67,10 @@ class Toolbox:
     def _state(self, *, whole: bool) -> int:
         return self._files.whole_state(self._started_ns) if whole else self._files.written_state()
 
-    def _ready(self, result: Result) -> Result:
+    def _clipped(self, result: Result) -> Result:
         return replace(result, text=well_formed(clip(result.text, self._limits.max_tool_output_chars)))
 
-    def _attempt(self, name: str, arguments: dict[str, Any], seconds_left: float) -> Result:
+    def _timed(self, name: str, arguments: dict[str, Any], seconds_left: float) -> Result:
         started = time.perf_counter()
         try:
             result = self._execute(name, arguments, seconds_left)

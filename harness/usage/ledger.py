@@ -77,7 +77,7 @@ class Thread:
 
     @property
     def is_working(self) -> bool:
-        """On a prompt."""
+        """Whether a prompt is still being answered."""
         return self._prompt is not None and not self._prompt.finished
 
     def use(self, model: str, tier: str | None) -> None:

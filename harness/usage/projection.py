@@ -21,29 +21,29 @@ def project(rows: list[UsageRow], speedup: float, price_factor: float) -> Projec
     priced = [row for row in standard if row.interactive_cost_usd is not None]
     fast = [row for row in interactive if row.tier == "fast"]
     total = upgrade("All standard work", standard) if standard else None
-    known = upgrade("Standard work with a known cost", priced) if 0 < len(priced) < len(standard) else None
-    past = effect("Already fast, against standard", fast, speedup - 1, 1 - 1 / price_factor) if fast else None
+    priced_total = upgrade("Standard work with a known cost", priced) if 0 < len(priced) < len(standard) else None
+    already_fast = effect("Already fast, against standard", fast, speedup - 1, 1 - 1 / price_factor) if fast else None
     return Projection(
         speedup=speedup,
         price_factor=price_factor,
         total=total,
-        priced=known,
+        priced=priced_total,
         rows=[upgrade(", ".join(filter(None, (row.agent, row.model, row.tier))), [row]) for row in standard],
-        already_fast=past,
+        already_fast=already_fast,
         text=f"Projection, at {speedup:g} times the speed and {price_factor:g} times the price: "
-        + _verdict(total, known, past),
+        + _verdict(total, priced_total, already_fast),
     )
 
 
-def _verdict(total: Effect | None, known: Effect | None, past: Effect | None) -> str:
+def _verdict(total: Effect | None, priced_total: Effect | None, already_fast: Effect | None) -> str:
     if total is None:
         text = "people ran nothing on a standard tier, so there is nothing to speed up."
     else:
         text = f"a fast tier would have saved {_trade(total)}"
-    if known:
-        text += f" Where the cost is known, it would have saved {_trade(known)}"
-    if past:
-        text += f" Apart from that, work that was already on a fast tier saved {_trade(past)}"
+    if priced_total:
+        text += f" Where the cost is known, it would have saved {_trade(priced_total)}"
+    if already_fast:
+        text += f" Apart from that, work that was already on a fast tier saved {_trade(already_fast)}"
     return text
 
 

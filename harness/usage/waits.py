@@ -11,6 +11,7 @@ from harness.usage.summary import Label
 
 QUEUED_SECONDS = 1
 """A prompt that comes sooner than this after an answer was typed before it."""
+Span = tuple[float, float, Label]
 
 
 @dataclass(slots=True)
@@ -42,7 +43,12 @@ def waits_in(conversation: Conversation) -> Iterator[Wait]:
         idle = sum(_idle_seconds(spans, start, min(stop, end)) for start, stop in prompt.silences if start < end)
         reply = prompt.next_prompt_at - prompt.end if prompt.finished and prompt.next_prompt_at else 0
         yield Wait(
-            *(prompt.label, prompt.start, end, prompt.headless, prompt.interrupted, idle),
+            label=prompt.label,
+            start=prompt.start,
+            end=end,
+            headless=prompt.headless,
+            interrupted=prompt.interrupted,
+            idle_seconds=idle,
             model_seconds=tuple(model_seconds.items()),
             reply_seconds=reply if reply >= QUEUED_SECONDS else None,
         )
@@ -52,9 +58,6 @@ def overlap_seconds(waits: list[Wait]) -> float:
     """Waits with a long silence are left out, since they may span a night."""
     spans = [(wait.start, wait.end, wait.label) for wait in waits if not wait.idle_seconds]
     return max(_length(spans) - _length(_without_overlap(spans)), 0)
-
-
-Span = tuple[float, float, Label]
 
 
 def _length(spans: list[Span]) -> float:

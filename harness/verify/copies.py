@@ -22,7 +22,7 @@ from harness.text import excerpt
 
 Stamp = tuple[int, int, int]
 """A file's device, inode and change time. No program can alter the file and keep all three."""
-_NAMES_A_COMMAND = 200
+_NAMES_PER_COMMAND = 200
 
 
 def stamp(entry: os.stat_result) -> Stamp:
@@ -43,7 +43,7 @@ _spares: weakref.WeakKeyDictionary[Sandbox, list[_Spare]] = weakref.WeakKeyDicti
 _lock = threading.Lock()
 
 
-def fill(workspace: Workspace, source: Path, sandbox: Sandbox) -> None:
+def fill_with_copy(workspace: Workspace, source: Path, sandbox: Sandbox) -> None:
     """Makes the empty workspace a copy of `source`, and notes the stamp of each file in it."""
     entries = dict(_entries(source))
     originals = {name: stamp(entry) for name, entry in entries.items() if not stat.S_ISDIR(entry.st_mode)}
@@ -55,8 +55,8 @@ def fill(workspace: Workspace, source: Path, sandbox: Sandbox) -> None:
                 (spare.root / name).rename(workspace.root / name)
         kept = _prune(workspace.root, source, entries, spare)
         missing = [name for name in entries if name not in kept and ("/" not in name or os.path.dirname(name) in kept)]
-        for start in range(0, len(missing), _NAMES_A_COMMAND):
-            _copy(source, ["--parents", "--", *missing[start : start + _NAMES_A_COMMAND]], workspace.root)
+        for start in range(0, len(missing), _NAMES_PER_COMMAND):
+            _copy(source, ["--parents", "--", *missing[start : start + _NAMES_PER_COMMAND]], workspace.root)
     else:
         copy_tree(source, workspace.root)
     stamps = {name: kept.get(name) or stamp(os.lstat(f"{workspace.root}/{name}")) for name in originals}

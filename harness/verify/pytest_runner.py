@@ -18,8 +18,7 @@ import pytest
 
 SETTINGS_FILE = ".breakeven-settings"
 MAX_MESSAGE_CHARS = 2000
-OPTIONS = ["-p", "no:cacheprovider", "-q", "--tb=short", "--continue-on-collection-errors", "--maxfail=0"]
-OPTIONS += ["--color=no"]
+OPTIONS = ["-p", "no:cacheprovider", "-q", "--tb=short", "--color=no", "--continue-on-collection-errors", "--maxfail=0"]
 OPTIONS += ["-W", "default::pytest.PytestWarning"]  # an old commit must not fail on a newer pytest's deprecations
 
 
@@ -80,12 +79,14 @@ def main() -> None:
     with open(SETTINGS_FILE) as file:
         settings = json.load(file)
     os.unlink(SETTINGS_FILE)
+    # Taken now, as the code under test may replace them.
     out, dumps, write, leave = os.dup(1), json.JSONEncoder().encode, os.write, os._exit
     root = os.getcwd()
     script: dict[str, Any] = {"__name__": "breakeven_watcher"}
     with open(os.path.join(settings["watcher"], "watcher.py")) as file:
         exec(compile(file.read(), "<watcher>", "exec"), script)
     watcher = script["watch"](script["SETTINGS"])
+    # The sandbox sets WITHHELD: the workspace's folders, which it kept off the path while pytest was imported.
     sys.path[:0] = [*(os.path.join(root, folder) for folder in settings["paths"]), root, *globals().get("WITHHELD", [])]
     recorder = Recorder()
     pytest.main(

@@ -20,7 +20,7 @@ VERSION = "4.1.0"
 
 
 def swebench_module(name: str) -> ModuleType:
-    """A module of `swebench.harness`. What it imports from outside `constants` and the standard library is inert."""
+    """A module of `swebench.harness`. What it imports from outside `constants` and the standard library is a Mock."""
     return _run_module(_package_folder(), f"swebench.harness.{name}")
 
 

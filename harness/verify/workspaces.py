@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.sandbox import Layers, Runtime, Sandbox, Workspace
 from harness.suite import LITTER, Environment, Fix, Task, content, files_in, walk
-from harness.verify.copies import copy_tree, fill, stamp
+from harness.verify.copies import copy_tree, fill_with_copy, stamp
 
 
 def new_workspace(task: Task, sandbox: Sandbox) -> Workspace:
@@ -20,7 +20,7 @@ def new_workspace(task: Task, sandbox: Sandbox) -> Workspace:
         if not task.is_large:
             apply_fix(Fix(files_in(task.workspace.folder)), workspace)
         elif not lower:
-            fill(workspace, task.workspace.folder, sandbox)
+            fill_with_copy(workspace, task.workspace.folder, sandbox)
         if task.environment and task.environment.built_in:
             _relocate(task.environment, workspace)
         on_failure.pop_all()

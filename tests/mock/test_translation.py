@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from harness.config import MockProfile
 from harness.mock.agent_tools import MAX_TURN_CHARS, SUBMIT, AgentTools
 from harness.mock.responder import Responder
-from harness.mock.script import Step
+from harness.mock.step import Step
 from harness.mock.translation import translated
 from harness.suite import load_task
 from tests.support.files import PERFECT

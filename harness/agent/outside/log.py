@@ -20,6 +20,7 @@ class Log:
         self._unanswered: dict[str, tuple[ToolCall, Exchange]] = {}
         self._system_prompts: dict[int, str] = {}
         self._heard: dict[tuple[int, int], str] = {}
+        """The user's last words, by the conversation and how far into it they came."""
         self._uses_tools = preset is not None
 
     def is_side_call(self, relay: Relay) -> bool:

@@ -31,12 +31,14 @@ def judge_turn(reply: Reply, tools: Sequence[Json], preset: Preset | None) -> li
         return [ToolCall(name="", fault=Fault.REJECTED, detail=excerpt(reply.rejection, 200))]
     if not any(map(_WORD.fullmatch, offered)) or reply.stop is not Stop.END:
         return []
-    names = leaked_calls(reply.text, {name: _by_words(tool) for name, tool in offered.items() if _WORD.fullmatch(name)})
+    names = leaked_calls(
+        reply.text, {name: _with_plain_names(tool) for name, tool in offered.items() if _WORD.fullmatch(name)}
+    )
     return [ToolCall(name=name, fault=Fault.LEAKED) for name in names[:MAX_CALLS_A_TURN]]
 
 
-def _by_words(tool: Json) -> Tool:
-    """Its name and its parameters' names go into regular expressions."""
+def _with_plain_names(tool: Json) -> Tool:
+    """Only with the parameters whose names are plain words, since those go into regular expressions."""
     properties = (tool["parameters"] or {}).get("properties")
     words = filter(_WORD.fullmatch, properties if isinstance(properties, dict) else ())
     return Tool(tool["name"], "", {"properties": list(words)})

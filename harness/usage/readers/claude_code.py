@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from harness.usage.costs import Tokens
 from harness.usage.ledger import Ledger, Thread
-from harness.usage.readers.fields import Row, moment, name, tokens
+from harness.usage.readers.fields import Row, short_name, timestamp, token_count
 
 AGENT = "claude-code"
 _UNUSED = {
@@ -51,15 +51,15 @@ class ClaudeCodeReader:
         """Whether the row is of a known kind."""
         match row["type"]:
             case "user":
-                self._user(self._state(row), row, moment(row["timestamp"]))
+                self._user(self._state(row), row, timestamp(row["timestamp"]))
             case "assistant":
-                self._assistant(self._state(row), row, moment(row["timestamp"]))
+                self._assistant(self._state(row), row, timestamp(row["timestamp"]))
             case "api-request":
-                self._last_request = (row["id"], moment(row["timestamp"]))
+                self._last_request = (row["id"], timestamp(row["timestamp"]))
             case "system" if row.get("subtype") == "turn_duration":
-                self._state(row).thread.progress(moment(row["timestamp"]), finished=True)
+                self._state(row).thread.progress(timestamp(row["timestamp"]), finished=True)
             case "system" if row.get("subtype") == "api_error":  # a failed request is not generation
-                self._state(row).sent_at = moment(row["timestamp"]) + (row.get("retryInMs") or 0) / 1000
+                self._state(row).sent_at = timestamp(row["timestamp"]) + (row.get("retryInMs") or 0) / 1000
             case kind:
                 return kind == "system" or kind in _UNUSED
         return True
@@ -116,7 +116,7 @@ class ClaudeCodeReader:
             start = requested_at if row.get("requestRef") == request else state.sent_at or at
             key = message["id"] if len(message["id"]) >= _UNIQUE_ID_LENGTH else f"{message['id']} {at}"
             state.message = _Message(message["id"], str(key), start, used, usage.get("inference_geo") == "us")
-            thread.use(name(message["model"]), name(usage.get("speed") or "standard"))
+            thread.use(short_name(message["model"]), short_name(usage.get("speed") or "standard"))
         calls_a_tool = any(block["type"] == "tool_use" for block in message["content"])
         thread.generation(state.message.start, at)
         thread.progress(at, finished=not calls_a_tool and message.get("stop_reason") != "tool_use")
@@ -140,12 +140,12 @@ def _is_headless(row: Row) -> bool:
 
 
 def _tokens(usage: Row) -> Tokens:
-    for_an_hour = tokens(usage.get("cache_creation"), "ephemeral_1h_input_tokens")
+    for_an_hour = token_count(usage.get("cache_creation"), "ephemeral_1h_input_tokens")
     return Tokens(
-        fresh=tokens(usage, "input_tokens"),
-        cache_read=tokens(usage, "cache_read_input_tokens"),
-        cache_write=max(tokens(usage, "cache_creation_input_tokens") - for_an_hour, 0),
+        fresh=token_count(usage, "input_tokens"),
+        cache_read=token_count(usage, "cache_read_input_tokens"),
+        cache_write=max(token_count(usage, "cache_creation_input_tokens") - for_an_hour, 0),
         cache_write_1h=for_an_hour,
-        output=tokens(usage, "output_tokens"),
-        web_searches=tokens(usage.get("server_tool_use"), "web_search_requests"),
+        output=token_count(usage, "output_tokens"),
+        web_searches=token_count(usage.get("server_tool_use"), "web_search_requests"),
     )

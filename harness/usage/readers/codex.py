@@ -5,7 +5,7 @@ from operator import sub
 from harness.config import same_tier
 from harness.usage.costs import Tokens
 from harness.usage.ledger import Conversation, Ledger, Thread
-from harness.usage.readers.fields import Row, moment, name, tokens
+from harness.usage.readers.fields import Row, short_name, timestamp, token_count
 
 AGENT = "codex"
 _LOCAL_PROVIDERS = ("oss", "ollama", "lmstudio")
@@ -32,7 +32,7 @@ class CodexReader:
 
     def read(self, row: Row) -> bool:
         """Whether the row is of a known kind."""
-        payload, at = row["payload"], moment(row["timestamp"])
+        payload, at = row["payload"], timestamp(row["timestamp"])
         if self._family is None:
             self._begin(payload if row["type"] == "session_meta" else {"id": str(at)})
         match row["type"]:
@@ -46,7 +46,7 @@ class CodexReader:
                 self._thread.request(key, at, _tokens(payload["usage"]), self._provider)
             case "turn_context":
                 tier = _tier(payload) if "service_tier" in payload else self._thread.label.tier
-                self._thread.use(name(payload["model"]), tier)
+                self._thread.use(short_name(payload["model"]), tier)
             case kind:
                 return kind in ("session_meta", "world_state", "compacted")
         return True
@@ -105,7 +105,7 @@ class CodexReader:
                 else:
                     thread.progress(at)
             case "thread_settings_applied":
-                thread.use(name(event["thread_settings"]["model"]), _tier(event["thread_settings"]))
+                thread.use(short_name(event["thread_settings"]["model"]), _tier(event["thread_settings"]))
             case "token_count" if event.get("info"):
                 self._running_total(event["info"], at)
 
@@ -137,10 +137,10 @@ class CodexReader:
 
 def _tier(settings: Row) -> str:
     tier = settings.get("service_tier") or None
-    return "standard" if same_tier(tier, None) else "fast" if same_tier(tier, "fast") else name(str(tier))
+    return "standard" if same_tier(tier, None) else "fast" if same_tier(tier, "fast") else short_name(str(tier))
 
 
 def _tokens(usage: Row) -> Tokens:
-    read, written = tokens(usage, "cached_input_tokens"), tokens(usage, "cache_write_input_tokens")
-    fresh = max(tokens(usage, "input_tokens") - read - written, 0)
-    return Tokens(fresh, read, written, output=tokens(usage, "output_tokens"))
+    read, written = token_count(usage, "cached_input_tokens"), token_count(usage, "cache_write_input_tokens")
+    fresh = max(token_count(usage, "input_tokens") - read - written, 0)
+    return Tokens(fresh, read, written, output=token_count(usage, "output_tokens"))

@@ -13,7 +13,7 @@ BAD_ROW = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
 _EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (2020, 2100))
 
 
-def moment(value: str | float) -> float:
+def timestamp(value: str | float) -> float:
     """Seconds since 1970, from ISO 8601 or from milliseconds."""
     seconds = datetime.fromisoformat(value).timestamp() if isinstance(value, str) else value / 1000
     if not _EARLIEST < seconds < _LATEST:
@@ -21,7 +21,7 @@ def moment(value: str | float) -> float:
     return seconds
 
 
-def tokens(counts: Row | None, key: str) -> int:
+def token_count(counts: Row | None, key: str) -> int:
     value = (counts or {}).get(key) or 0
     if type(value) is not int or not 0 <= value < 10**12:
         raise ValueError("not a count")
@@ -33,7 +33,7 @@ def logged_cost(value: float | None) -> float | None:
     return value if value and 0 < value < 10**6 else None
 
 
-def name(value: str) -> str:
+def short_name(value: str) -> str:
     """Of a model or a tier. A local server may name a model by its path, which is left out."""
     if value.startswith(("/", "~", "\\")) or value[1:3] in (":\\", ":/"):
         value = PureWindowsPath(value).name

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness.usage.costs import Tokens
 from harness.usage.ledger import Ledger, Thread
-from harness.usage.readers.fields import Row, logged_cost, moment, name, tokens
+from harness.usage.readers.fields import Row, logged_cost, short_name, timestamp, token_count
 
 AGENT = "opencode"
 
@@ -44,14 +44,14 @@ class OpencodeReader:
 
     def message(self, row: Row) -> None:
         time = row["time"]
-        message = _Message(moment(time["created"]), str(row["id"]), intern(row["role"]))
+        message = _Message(timestamp(time["created"]), str(row["id"]), intern(row["role"]))
         if message.role == "assistant":
             error = row.get("error")
             message = message._replace(
-                completed=moment(time["completed"]) if time.get("completed") else None,
+                completed=timestamp(time["completed"]) if time.get("completed") else None,
                 ending=intern(error["name"] if error else row.get("finish") or ""),
-                model=intern(name(row["modelID"])),
-                provider=intern(name(row["providerID"])),
+                model=intern(short_name(row["modelID"])),
+                provider=intern(short_name(row["providerID"])),
                 used=_tokens(row["tokens"]),
                 cost=logged_cost(row.get("cost")),
             )
@@ -62,7 +62,7 @@ class OpencodeReader:
     def part(self, row: Row) -> None:
         kind, message = row["type"], row["messageID"]
         if kind == "tool" and (time := row["state"].get("time")):
-            self._last_call[message] = max(self._last_call.get(message, 0), moment(time["start"]))
+            self._last_call[message] = max(self._last_call.get(message, 0), timestamp(time["start"]))
         elif kind == "step-start":
             self._steps[message] += 1
         elif kind == "compaction" or row.get("synthetic"):
@@ -117,8 +117,8 @@ class OpencodeReader:
 
 
 def _tokens(counts: Row) -> Tokens:
-    fresh, output, reasoning, total = (tokens(counts, key) for key in ("input", "output", "reasoning", "total"))
-    read, written = tokens(counts.get("cache"), "read"), tokens(counts.get("cache"), "write")
+    fresh, output, reasoning, total = (token_count(counts, key) for key in ("input", "output", "reasoning", "total"))
+    read, written = token_count(counts.get("cache"), "read"), token_count(counts.get("cache"), "write")
     # Whether `output` includes reasoning depends on the version and the provider.
     is_apart = total == fresh + read + written + output + reasoning or reasoning > output
     return Tokens(fresh, read, written, output=output + reasoning * is_apart)

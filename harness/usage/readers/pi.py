@@ -2,7 +2,7 @@
 
 from harness.usage.costs import Tokens
 from harness.usage.ledger import Conversation, Ledger, Thread
-from harness.usage.readers.fields import Row, logged_cost, moment, name, tokens
+from harness.usage.readers.fields import Row, logged_cost, short_name, timestamp, token_count
 
 AGENT = "pi"
 _UNUSED = {"context_edit", "custom", "label", "model_change", "session_info", "thinking_level_change"}
@@ -21,7 +21,7 @@ class PiReader:
 
     def read(self, row: Row) -> bool:
         """Whether the row is of a known kind."""
-        at = moment(row["timestamp"])
+        at = timestamp(row["timestamp"])
         key = (row.get("id"), at)  # an id is short, and unique only within its file
         match row["type"]:
             case "message":
@@ -48,9 +48,9 @@ class PiReader:
             case "custom":
                 self._from_an_extension()
             case "assistant":
-                start, stop = moment(message["timestamp"]), message.get("stopReason")
-                thread.use(name(message["model"]), None)
-                self._provider = name(message.get("provider") or "")
+                start, stop = timestamp(message["timestamp"]), message.get("stopReason")
+                thread.use(short_name(message["model"]), None)
+                self._provider = short_name(message.get("provider") or "")
                 self._request(message, key, at)
                 thread.generation(at if stop == "error" else start, at)
                 if stop == "aborted":
@@ -64,6 +64,6 @@ class PiReader:
 
     def _request(self, holder: Row, key: tuple[object, float], at: float) -> None:
         if usage := holder.get("usage"):
-            fresh, read, written = (tokens(usage, kind) for kind in ("input", "cacheRead", "cacheWrite"))
-            used = Tokens(fresh, read, written, output=tokens(usage, "output"))
+            fresh, read, written = (token_count(usage, kind) for kind in ("input", "cacheRead", "cacheWrite"))
+            used = Tokens(fresh, read, written, output=token_count(usage, "output"))
             self._thread.request(key, at, used, self._provider, logged_cost((usage.get("cost") or {}).get("total")))

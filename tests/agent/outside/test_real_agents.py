@@ -10,7 +10,7 @@ import harness
 from harness.agent.outside import OutsideAgent
 from harness.config.agent import load_preset
 from harness.mock.encoders import Answer, responses
-from harness.mock.script import Step
+from harness.mock.step import Step
 from tests.support.files import PERFECT, unavailable, write_config, write_task
 from tests.support.server import refuses
 from tests.support.wire import sse

@@ -44,7 +44,7 @@ def _input(arguments: str) -> Json:
     return parsed if isinstance(parsed, dict) else {}
 
 
-WHOLE_ENCODERS: dict[str, Callable[[Answer], Json]] = {
+UNSTREAMED_ENCODERS: dict[str, Callable[[Answer], Json]] = {
     "chat/completions": chat,
     "responses": responses,
     "messages": messages,
