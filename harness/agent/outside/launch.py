@@ -45,8 +45,6 @@ def plan_launch(
     config: EndpointConfig, program: str, base_url: str, home: str, instruction: str, *, resume: bool
 ) -> Launch:
     values = {
-        "program": program,
-        "api": config.api,
         "base_url": base_url,
         "api_key": API_KEY,
         "model": config.model,
@@ -66,7 +64,14 @@ def plan_launch(
             {name: _fill(text, values) for name, text in agent.files.items()},
         )
     vendor = config.host_provider if config.is_vendor else ""
-    known = {**values, "instruction": instruction, "output_tokens": config.max_output_tokens, "vendor": vendor}
+    known = {
+        **values,
+        "program": program,
+        "api": config.api,
+        "instruction": instruction,
+        "output_tokens": config.max_output_tokens,
+        "vendor": vendor,
+    }
     return Launch(
         render(command, known),
         {name: value for name, text in agent.env.items() if (value := render(text, known))},

@@ -54,6 +54,13 @@ def test_a_setting_that_is_not_given_is_left_out(agent, api):
     assert not {"", None, "None"} & set(leaves(launched(agent, api, base_url="http://localhost:9/v1")))
 
 
+def test_a_users_own_agent_has_only_the_documented_placeholders_filled():
+    agent = {"command": "run {model}", "files": {"agent.py": 'print(f"{program} {api}", "{home}")'}}
+    config = EndpointConfig(agent=agent, api="openai-chat", model="m")
+    launch = plan_launch(config, "", "http://127.0.0.1:1/v1", "/agent", "", resume=False)
+    assert (launch.command, launch.files) == ("run m", {"agent.py": 'print(f"{program} {api}", "/agent")'})
+
+
 def test_claude_code_is_given_fast_mode_on_its_command_line():
     words, _, files = launched("claude-code", "anthropic", tier="fast")
     assert files[words[words.index("--settings") + 1].removeprefix("~/")]["fastMode"] is True
