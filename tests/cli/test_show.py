@@ -119,3 +119,8 @@ def test_a_closed_pipe_is_no_error():
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_complaint_about_a_call_is_shown_once(cli):
+    output = cli("show", FORMAT_1 / "run", "hasty", "add").stdout
+    assert output.count("you wrote a tool call as text") == output.count("Fault: leaked") > 0

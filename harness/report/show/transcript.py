@@ -99,10 +99,10 @@ class _Printer:
                 self._turn(message)
             elif at == users:
                 self._section(title, message.text, EVIDENCE_LINES)
-            elif message.role != "system":
+            elif message.role == "system":
+                self._section(f"System prompt{self._where(message)}", message.text if self.full else "")
+            elif not (at and any(call.result == message.text for call in messages[at - 1].calls)):  # shown already
                 self._section(f"The model was told{self._where(message)}", message.text)
-            elif self.full:
-                self._section(f"System prompt{self._where(message)}", message.text)
 
     def _where(self, message: Message) -> str:
         return f" (conversation {message.conversation + 1})" if len(self._conversations) > 1 else ""
