@@ -289,7 +289,7 @@ class Summary(BaseModel):
 
     @property
     def counts_money(self) -> bool:
-        return any(config.ranked_minutes != config.user_minutes for config in self.configs)
+        return any((config.ranked_minutes or 0) - (config.user_minutes or 0) > 1e-9 for config in self.configs)
 
     @property
     def has_follow_ups(self) -> bool:

@@ -1,5 +1,6 @@
 """A run that looks at its results at planned points, and stops once the recommendation is settled."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -48,7 +49,18 @@ def drawing_for(resumed: Resumed, config: Config, base: Path, out: Path) -> Draw
         raise UsageError(f"{out} began without --until-settled. Choose another --out, and name this one in `prior`.")
     hand_minutes = {name: task.hand_minutes or config.user.hand_minutes for name, task in tasks.items()}
     rates = pass_rates([base / Path(source).expanduser() for source in config.run.prior], tasks)
-    return plan_drawing(hand_minutes, rates, config.run.trials, config.run.seed)
+    drawing = plan_drawing(hand_minutes, rates, config.run.trials, config.run.seed)
+    if (drawn := len(_tasks_drawn(drawing))) < MIN_TASKS:
+        enough = math.ceil(1 / sorted(drawing.chances.values())[-MIN_TASKS]) + 1
+        raise UsageError(
+            f"--until-settled draws large tasks most often, and would come to only {drawn} of these {len(tasks)}. "
+            f"It needs {MIN_TASKS} to settle. Add tasks, or set `trials = {enough}`: it still stops when it can."
+        )
+    return drawing
+
+
+def _tasks_drawn(drawing: Drawing) -> set[str]:
+    return {task for task, _ in islice(drawn_blocks(drawing), drawing.looks[-1])}
 
 
 def after_look(choice: Choice | None, planned: Mapping[str, int], looks: Sequence[int]) -> dict[str, int]:
@@ -77,7 +89,7 @@ class Settling:
     @property
     def tasks(self) -> set[str]:
         """All that it may come to."""
-        return {task for task, _ in islice(drawn_blocks(self.drawing), self.drawing.looks[-1])}
+        return _tasks_drawn(self.drawing)
 
     def stages(self, finished: Set[tuple[str, str, int]]) -> Iterator[list[Block]]:
         """The blocks up to each look. Every episode of one stage must have ended before the next is asked for."""

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -87,3 +88,12 @@ def test_where_it_cannot_work_it_says_so_before_spending(cli, config, settings, 
 def test_a_run_that_began_in_the_usual_order_is_not_taken_for_a_drawn_one(cli, config):
     cli("run", config(trials=1), "--task", "task0", "--out", "out")
     assert "name this one in `prior`" in cli("run", config(), "--until-settled", "--out", "out", exit_code=2).stderr
+
+
+def test_a_draw_that_could_never_settle_is_refused_with_the_trials_that_would_do(cli, config):
+    for number in range(8):
+        Path(f"suite/task{number}/task.toml").write_text("hand_minutes = 60\n")
+    refused = cli("run", config(trials=1), "--until-settled", "--out", "out", exit_code=2).stderr
+    assert "It needs 10 to settle" in refused and not Path("out").exists()
+    output = cli("run", config(trials=int(re.search(r"trials = (\d+)", refused)[1])), "--until-settled", "--out", "out")
+    assert summary()["stopped"] == "settled" and "With money" not in output.stdout

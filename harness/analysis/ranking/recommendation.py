@@ -88,7 +88,8 @@ class Choice:
         needed[self.config] = max(needed.values(), default=0)
         outcomes = self.pairs.outcomes
         finished = dict(zip(outcomes.configs, outcomes.finished.sum(axis=0), strict=True))
-        return {name: max(tasks - int(finished[name]), 0) for name, tasks in needed.items()}
+        least = max(MIN_TASKS - self.minutes.outcomes.task_count, 0)
+        return {name: max(tasks - int(finished[name]), least) for name, tasks in needed.items()}
 
     @property
     def has_others(self) -> bool:

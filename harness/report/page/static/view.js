@@ -1,7 +1,7 @@
 // A view is what the page shows: Python's summary at first, and a copy with the evaluator's figures once a control moves.
 
 const configNamed = (summary, name) => summary.configs.find((config) => config.name === name);
-const countsMoney = (summary) => summary.configs.some((config) => config.ranked_minutes !== config.user_minutes);
+const countsMoney = (summary) => summary.configs.some((config) => config.ranked_minutes - config.user_minutes > TINY);
 const involves = (pair, name) => pair.config === name || pair.against === name;
 const otherSide = (pair, name) => (pair.config === name ? pair.against : pair.config);
 const between = (comparisons, one, other) => comparisons.find((pair) => involves(pair, one) && involves(pair, other));
