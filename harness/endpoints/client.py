@@ -51,7 +51,6 @@ class Endpoint:
 
     async def warm_up(self) -> None:
         _ = self.prices.is_known  # loads the price table, if it is needed
-        await self.http.warm_up(self.session([], "").conversation.body())
 
     def session(self, tools: Iterable[Json], system: str, headers: Mapping[str, str] | None = None) -> "Session":
         return Session(self, CONVERSATIONS[self.config.api](self.config, tools, system), headers or {})

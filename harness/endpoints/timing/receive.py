@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Coroutine, Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from typing import Any
 
 from harness.config import EndpointConfig
@@ -36,6 +36,11 @@ class StampedStream:
         self.size = 0
         self._framer = None if framed else EventFramer()
         self._last_at = self.sent_at
+
+    async def when_written(self, request: bytes) -> AsyncIterator[bytes]:
+        """The request's body, which aiohttp asks for once the connection is open, just before it goes out."""
+        self.sent_at = time.perf_counter()
+        yield request
 
     def put(self, data: bytes) -> bool:
         """Whether there is room for more."""

@@ -1,14 +1,14 @@
-"""The official SDKs as a pipe for raw bytes. Their typed streams are too slow to time a fast endpoint."""
+"""Requests over HTTP. The SDK supplies the headers, and aiohttp carries the bytes.
 
-import asyncio
+An SDK takes as long to build a request as we do to parse its answer, and meanwhile no stream's bytes are stamped.
+"""
+
 import os
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import aclosing, contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from types import ModuleType
-from typing import Any
 
 import aiohttp
 import httpx2
@@ -21,7 +21,7 @@ from harness.endpoints.timing.receive import StampedStream
 from harness.endpoints.transport.proxy import proxy_for
 
 PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
-_received: ContextVar[StampedStream] = ContextVar("received")
+MAX_ERROR_BYTES = 2**20
 
 
 def import_sdk(config: EndpointConfig) -> ModuleType:
@@ -30,92 +30,73 @@ def import_sdk(config: EndpointConfig) -> ModuleType:
 
 
 class HttpTransport:
-    """One configuration's client and its pool of connections."""
+    """One configuration's pool of connections."""
 
     def __init__(self, config: EndpointConfig, secrets: Mapping[str, str]) -> None:
+        self.headers, self.proxy = _sdk_headers(config, secrets), proxy_for(config)
         self._config = config
-        self._sdk = import_sdk(config)
-        headers = {**config.headers, **{name: secrets[variable] for name, variable in config.headers_env.items()}}
-        self.proxy = proxy_for(config)
-        with _without_sdk_variables(keep=config.is_vendor):
-            pool = self._sdk.DefaultAioHttpClient(
-                limits=httpx2.Limits(max_connections=1000, keepalive_expiry=120),
-                follow_redirects=False,
-                proxy=self.proxy,
-                event_hooks={"request": [_start_clock]},
-            )
-            self.client: Any = (self._sdk.AsyncAnthropic if config.api == "anthropic" else self._sdk.AsyncOpenAI)(
-                base_url=config.url,
-                api_key=secrets.get(config.key_variable or "", "unused"),  # with none, the SDK would find a real one
-                max_retries=0,
-                timeout=httpx2.Timeout(None, connect=config.connect_seconds),
-                default_headers={"Accept-Encoding": "identity", **headers},  # compression holds tokens back
-                http_client=pool,
-            )
-
-    async def warm_up(self, body: Json) -> None:
-        """An SDK's first call imports for up to 140 ms. Make it on a copy that talks to no one."""
-        nowhere = httpx2.MockTransport(lambda request: httpx2.Response(200, content=b""))
-        async with httpx2.AsyncClient(transport=nowhere, trust_env=False) as pool:
-            with _without_sdk_variables(keep=False):
-                copy = self.client.with_options(http_client=pool)
-            await (await self._post(copy, body, {}, StampedStream(asyncio.Lock()))).aread()
+        self._pool = aiohttp.ClientSession(
+            # The certificate authorities that the SDKs trust.
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=120, ssl=httpx2.create_ssl_context()),
+            timeout=aiohttp.ClientTimeout(sock_connect=config.connect_seconds),
+            cookie_jar=aiohttp.CookieJar(unsafe=True),  # a load balancer's cookie, even where its address is a number
+        )
 
     async def exchange(self, body: Json, headers: Mapping[str, str], received: StampedStream) -> None:
-        _received.set(received)
+        url, headers = self._config.url + PATHS[self._config.api], {**self.headers, **headers}
+        await self.post(url, orjson.dumps(body), headers, received)
+
+    async def post(self, url: str, data: bytes, headers: Mapping[str, str], received: StampedStream) -> None:
+        received.started_at = received.sent_at = time.perf_counter()
         try:
-            async with aclosing(await self._post(self.client, body, headers, received)) as response:
+            async with self._pool.post(
+                url,
+                data=received.when_written(data),
+                headers={**_in_lower_case(headers), "content-length": str(len(data))},
+                proxy=self.proxy,
+                allow_redirects=False,
+            ) as response:
                 received.connected, received.headers = True, response.headers
-                # The stream itself, unless it needs decoding: each layer above it costs time on every token.
-                chunks: Any = response.aiter_bytes() if "content-encoding" in response.headers else response.stream
+                if response.status >= 300:
+                    raise classify(decoded(await error_body(response)), response.status, response.headers)
                 # To the very end, or the connection is closed and the next turn pays for a new one.
-                async for data in chunks:
-                    if not received.put(data):
-                        break
-        except self._sdk.APIStatusError as error:
-            received.connected, received.headers = True, error.response.headers
-            raise classify(_error_body(error), error.status_code, error.response.headers) from None
-        except (self._sdk.APIError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
+                while (chunk := await response.content.readany()) and received.put(chunk):
+                    pass
+        except (aiohttp.ClientError, OSError) as error:
             if received.connected:
                 raise EndpointError("dropped", f"the connection broke in mid-stream ({cause(error)})") from None
             raise EndpointError("connection", f"cannot reach {self._config.url} ({cause(error)})") from None
 
-    async def _post(
-        self, client: Any, body: Json, headers: Mapping[str, str], received: StampedStream
-    ) -> httpx2.Response:
-        data = orjson.dumps(body)
-
-        async def when_written() -> AsyncIterator[bytes]:
-            received.sent_at = time.perf_counter()  # the connection is open, and these bytes go out next
-            yield data
-
-        # Not the typed methods, which walk and encode the whole history in Python on every turn.
-        stream = await client.post(
-            PATHS[self._config.api],
-            content=when_written(),
-            options={"headers": {**headers, "Content-Length": str(len(data))}},
-            cast_to=object,
-            stream=True,
-            stream_cls=self._sdk.AsyncStream[object],
-        )
-        response: httpx2.Response = stream.response
-        return response
-
     async def close(self) -> None:
-        await self.client.close()
+        await self._pool.close()
 
 
-async def _start_clock(request: httpx2.Request) -> None:
-    """Once the SDK has built the request, so that its work is not the endpoint's time."""
-    received = _received.get()
-    received.started_at = received.sent_at = time.perf_counter()
+def _sdk_headers(config: EndpointConfig, secrets: Mapping[str, str]) -> dict[str, str]:
+    sdk = import_sdk(config)
+    own = {**config.headers, **{name: secrets[variable] for name, variable in config.headers_env.items()}}
+    with without_sdk_variables(keep=config.is_vendor):
+        client = (sdk.AsyncAnthropic if config.api == "anthropic" else sdk.AsyncOpenAI)(
+            base_url=config.url,
+            api_key=secrets.get(config.key_variable or "", "unused"),  # with none, the SDK would find a real one
+            http_client=httpx2.AsyncClient(transport=httpx2.AsyncBaseTransport()),  # it sends nothing
+        )
+    # An SDK marks a header that it leaves out with a value that is no string.
+    usual = {name: text for name, text in (client.auth_headers | client.default_headers).items() if type(text) is str}
+    # Compression holds tokens back.
+    return _in_lower_case(usual) | {"accept-encoding": "identity"} | _in_lower_case(own)
 
 
-def _error_body(error: Any) -> Any:
-    try:
-        return decoded(error.response.content)
-    except httpx2.StreamError:
-        return error.body
+def _in_lower_case(headers: Mapping[str, str]) -> dict[str, str]:
+    return {name.lower(): text for name, text in headers.items()}
+
+
+async def error_body(response: aiohttp.ClientResponse) -> bytes:
+    """As much as comes: the status tells of the error even if the connection breaks."""
+    body = b""
+    with suppress(aiohttp.ClientError):
+        while len(body) < MAX_ERROR_BYTES and (data := await response.content.readany()):
+            body += data
+    return body
 
 
 def cause(error: BaseException) -> str:
@@ -127,7 +108,7 @@ def cause(error: BaseException) -> str:
 
 
 @contextmanager
-def _without_sdk_variables(*, keep: bool) -> Iterator[None]:
+def without_sdk_variables(*, keep: bool) -> Iterator[None]:
     """The SDKs send organisation ids and custom headers from the environment to any host, and choose proxies."""
     hidden = {
         name: os.environ.pop(name)

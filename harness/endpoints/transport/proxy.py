@@ -1,4 +1,4 @@
-"""Which proxy a configuration's requests go through. Both transports ask here, so that they cannot disagree."""
+"""Which proxy a configuration's requests go through. Every transport asks here, so that they cannot disagree."""
 
 import urllib.request
 from ipaddress import ip_address, ip_network
@@ -9,7 +9,8 @@ from harness.config import EndpointConfig
 from harness.errors import UsageError
 
 
-def proxy_for(config: EndpointConfig) -> httpx2.Proxy | None:
+def proxy_for(config: EndpointConfig) -> str | None:
+    """Its address, with its password."""
     proxies, url = urllib.request.getproxies(), httpx2.URL(config.url)
     scheme = url.scheme if proxies.get(url.scheme) else "all"
     address = proxies.get(scheme)
@@ -25,7 +26,7 @@ def proxy_for(config: EndpointConfig) -> httpx2.Proxy | None:
             f"{scheme.upper()}_PROXY is not the address of an HTTP proxy (SOCKS is not supported). "
             f"Set it to http://HOST:PORT, or add {url.host} to NO_PROXY."
         )
-    return proxy
+    return str(proxy.url.copy_with(username=proxy.auth[0], password=proxy.auth[1]) if proxy.auth else proxy.url)
 
 
 def _covers(entry: str, url: httpx2.URL) -> bool:

@@ -1,10 +1,9 @@
 """The recording proxy's connection to the endpoint. The real key is added here, and nowhere nearer the agent."""
 
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import Mapping
 
 import aiohttp
-import httpx2
 
 from harness.config import EndpointConfig
 from harness.endpoints.timing.receive import StampedStream
@@ -15,7 +14,7 @@ from harness.endpoints.transport.proxy import proxy_for
 class Upstream:
     def __init__(self, config: EndpointConfig, secrets: Mapping[str, str]) -> None:
         self.secrets = [secret.encode() for secret in secrets.values()]
-        self._config, self._proxy = config, _with_password(proxy_for(config))
+        self._config, self._proxy = config, proxy_for(config)
         key = secrets.get(config.key_variable or "", "unused")
         headers = {
             **({"x-api-key": key} if config.api == "anthropic" else {"authorization": f"Bearer {key}"}),
@@ -35,15 +34,10 @@ class Upstream:
             timeout=aiohttp.ClientTimeout(connect=self._config.connect_seconds),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
-
-        async def when_written() -> AsyncIterator[bytes]:
-            received.sent_at = time.perf_counter()  # the connection is open, and these bytes go out next
-            yield data
-
         received.started_at = received.sent_at = time.perf_counter()
         return await self._pool.post(
             self._config.url + PATHS[self._config.api] + query,
-            data=when_written(),
+            data=received.when_written(data),
             headers={**headers, **self._headers, "content-length": str(len(data))},
             proxy=self._proxy,
             allow_redirects=False,
@@ -52,9 +46,3 @@ class Upstream:
     async def close(self) -> None:
         if self._pool:
             await self._pool.close()
-
-
-def _with_password(proxy: httpx2.Proxy | None) -> str | None:
-    if proxy and proxy.auth:
-        return str(proxy.url.copy_with(username=proxy.auth[0], password=proxy.auth[1]))
-    return str(proxy.url) if proxy else None

@@ -1,8 +1,4 @@
-"""Responses over one WebSocket for a whole episode.
-
-The SDK supplies the headers, but aiohttp carries the frames: the SDK's own socket takes several times as long over
-each one, which at 1,000 tokens/s would show in the figures.
-"""
+"""Responses over one WebSocket for a whole episode."""
 
 import asyncio
 import re
@@ -26,9 +22,7 @@ _FRAMES = (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY)
 
 class SocketTransport:
     def __init__(self, http: HttpTransport, config: EndpointConfig) -> None:
-        self._config, self._proxy = config, http.proxy
-        headers = {**http.client.auth_headers, **http.client.default_headers}
-        self._headers = {name: value for name, value in headers.items() if isinstance(value, str)}
+        self._config, self._proxy, self._headers = config, http.proxy, http.headers
         self._session: aiohttp.ClientSession | None = None
         self._socket: aiohttp.ClientWebSocketResponse[Any] | None = None
         self._idling: asyncio.Task[None] | None = None
@@ -64,14 +58,13 @@ class SocketTransport:
         raise EndpointError("dropped", f"the WebSocket closed ({reason})", retry_after=pause)
 
     async def _connect(self, headers: Mapping[str, str]) -> "aiohttp.ClientWebSocketResponse[Any]":
-        config, proxy = self._config, self._proxy
+        config = self._config
         self._session = aiohttp.ClientSession(middlewares=[_explain_refusal], timeout=aiohttp.ClientTimeout())
         async with asyncio.timeout(config.connect_seconds):
             return await self._session.ws_connect(
                 f"{config.url}/responses",
                 headers={**self._headers, **headers},
-                proxy=str(proxy.url) if proxy else None,
-                proxy_auth=aiohttp.BasicAuth(*proxy.auth) if proxy and proxy.auth else None,
+                proxy=self._proxy,
                 timeout=aiohttp.ClientWSTimeout(ws_close=1),
                 max_msg_size=MAX_STREAM_BYTES,
                 decode_text=False,
