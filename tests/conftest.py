@@ -26,6 +26,9 @@ settings.load_profile("seeded")
 # Without cached bytecode, every process that a test starts would spend seconds compiling the SDKs.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# With no credentials, the clouds' libraries would ask an instance's metadata address. Google's reads this on import.
+os.environ["NO_GCE_CHECK"] = "true"
+NO_METADATA = {"AWS_EC2_METADATA_DISABLED": "true", "AZURE_TOKEN_CREDENTIALS": "EnvironmentCredential"}
 # The SDKs and pandas make a large heap, which the collector would otherwise walk again and again.
 gc.set_threshold(50_000)
 open_once = functools.cache(open_sandbox)
@@ -44,8 +47,10 @@ def in_empty_folder_with_no_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BREAKEVEN_CACHE", f"{tmp_path}-cache")
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "ANTHROPIC_")) or name.endswith("_API_KEY"):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "AWS_", "AZURE_", "GOOGLE_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
+    for name, value in NO_METADATA.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture
@@ -62,8 +67,8 @@ def cli():
 def serve():
     servers = []
 
-    def start(*answers):
-        servers.append(Server(answers))
+    def start(*answers, **options):
+        servers.append(Server(answers, **options))
         return servers[-1]
 
     yield start

@@ -14,7 +14,7 @@ OURS = {"harness", "tests", "benchmarks", "schemas"}
 STANDARD_LIBRARY = {*sys.stdlib_module_names, "compression"}  # new in Python 3.14
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 EXTRAS = PYPROJECT["project"]["optional-dependencies"]
-FOR_USERS = PYPROJECT["project"]["dependencies"] + EXTRAS["dask"] + EXTRAS["swebench"]
+FOR_USERS = PYPROJECT["project"]["dependencies"] + [package for extra in EXTRAS.values() for package in extra]
 FOR_DEVELOPERS = FOR_USERS + PYPROJECT["dependency-groups"]["dev"]
 PEERS = ["inspect-ai"]  # benchmarks/ runs it in an environment of its own; see docs/performance.md
 

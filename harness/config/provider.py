@@ -85,9 +85,9 @@ def credential_files() -> list[Path]:
 
 
 def azure_url(base_url: str, api_version: str | None) -> str:
-    """The portal shows a resource's address without a path."""
+    """The portal shows a resource's address without a path. Only a version that is a date means the older API."""
     url = base_url if urlsplit(base_url).path else f"{base_url}/openai"
-    return f"{url}/v1" if url.endswith("/openai") and not api_version else url
+    return f"{url}/v1" if url.endswith("/openai") and not (api_version or "")[:1].isdigit() else url
 
 
 def bedrock_url(base_url: str | None, api: Api, region: str) -> str:

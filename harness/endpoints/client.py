@@ -10,6 +10,7 @@ from typing import Any
 import tenacity
 
 from harness.config import EndpointConfig
+from harness.endpoints.cloud.transport import CloudRequest, CloudTransport
 from harness.endpoints.errors import EndpointError
 from harness.endpoints.protocols.anthropic import MessagesConversation
 from harness.endpoints.protocols.conversation import Conversation
@@ -43,6 +44,7 @@ class Endpoint:
         self.prices = self.recorder.prices
         self.rate_limiter = RateLimiter(config)
         self.http = HttpTransport(config, secrets)
+        self.cloud = CloudTransport(self.http, config, secrets, self.recorder.masker) if config.cloud else None
         self.upstream = Upstream(config, secrets)
         self.has_answered = False
         self.has_connected = False
@@ -51,6 +53,8 @@ class Endpoint:
 
     async def warm_up(self) -> None:
         _ = self.prices.is_known  # loads the price table, if it is needed
+        if self.cloud:
+            await self.cloud.warm_up(self.session([], "").conversation.body())
 
     def session(self, tools: Iterable[Json], system: str, headers: Mapping[str, str] | None = None) -> "Session":
         return Session(self, CONVERSATIONS[self.config.api](self.config, tools, system), headers or {})
@@ -62,6 +66,8 @@ class Endpoint:
     async def close(self) -> None:
         await self.http.close()
         await self.upstream.close()
+        if self.cloud:
+            self.cloud.close()
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,8 @@ class Outgoing:
     parser: Parser
     exchange: Callable[[StampedStream], Coroutine[Any, Any, None]]
     is_framed: bool = False
+    sign: Callable[[], Awaitable[None]] | None = None
+    """Awaited after any pacing, since a signature expires, and before the clock starts."""
 
     def guess_usage(self) -> Usage:
         usage = self.parser.counts()
@@ -95,6 +103,8 @@ class Sender:
         """Once. Raises EndpointError if that gives no turn."""
         endpoint = self._endpoint
         sent_at = await endpoint.rate_limiter.wait()
+        if outgoing.sign:
+            await outgoing.sign()
         if self.before_request:
             await self.before_request()
         stream = StampedStream(endpoint.monitor.one_at_a_time, framed=outgoing.is_framed)
@@ -180,15 +190,19 @@ class Session(Sender):
         self.failed_attempts[-1].seconds += state.upcoming_sleep
 
     async def _attempt(self, seconds_left: float) -> Reply:
-        body = self.conversation.body()
-        exchange = partial((self._socket or self._endpoint.http).exchange, body, self._headers)
         try:
-            return await self.send(
-                Outgoing(body, self.conversation.parser(), exchange, bool(self._socket)), seconds_left
-            )
+            return await self.send(self._outgoing(), seconds_left)
         except EndpointError:
             await self.close()
             raise
+
+    def _outgoing(self) -> Outgoing:
+        body, parser = self.conversation.body(), self.conversation.parser()
+        if self._endpoint.cloud:
+            request = CloudRequest(self._endpoint.cloud, body, self._headers)
+            return Outgoing(body, parser, request.exchange, sign=request.sign)
+        exchange = partial((self._socket or self._endpoint.http).exchange, body, self._headers)
+        return Outgoing(body, parser, exchange, bool(self._socket))
 
     async def close(self) -> None:
         if self._socket:

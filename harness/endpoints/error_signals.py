@@ -71,7 +71,7 @@ SIGNALS = (
     Signal(Meaning.RATE_LIMIT, "OpenRouter", status="402", code="retry-after"),
     Signal(Meaning.RATE_LIMIT, "any", status="429"),
     Signal(Meaning.RATE_LIMIT, "OpenAI, Anthropic, Cerebras", code="rate_limit|too_many_requests|slow_down"),
-    Signal(Meaning.RATE_LIMIT, "Gemini, Bedrock", code="resource_exhausted|throttling"),
+    Signal(Meaning.RATE_LIMIT, "Gemini, Bedrock", code="resource_exhausted|throttling|servicequotaexceeded"),
     # A full context window.
     Signal(Meaning.CONTEXT, "OpenAI, Cerebras", text="context[_ ](length|window)[_ ]?exceeded"),
     Signal(Meaning.CONTEXT, "OpenAI", text="input tokens exceed the configured limit"),
@@ -113,6 +113,9 @@ SIGNALS = (
     Signal(Meaning.AUTH, "any", status="401"),
     Signal(Meaning.AUTH, "Anthropic", code="authentication_error|permission_error"),
     Signal(Meaning.AUTH, "OpenAI, Gemini", text="(valid|wrong|incorrect)[ _]api[ _]key|api key not valid"),
+    Signal(Meaning.AUTH, "Bedrock", code="unrecognizedclient|invalidsignature|expiredtoken|incompletesignature"),
+    Signal(Meaning.NO_MODEL, "Bedrock", text="model identifier is invalid|with on-demand throughput isn"),
+    Signal(Meaning.NO_MODEL, "Azure", code="deploymentnotfound"),
     Signal(Meaning.NO_MODEL, "OpenAI, Groq", code="model_not_found|model_decommissioned"),
     Signal(Meaning.NO_MODEL, "OpenRouter, Ollama", text=r"not a valid model|\bmodel \S+ (not found|does not exist)"),
     Signal(Meaning.FORBIDDEN, "any", status="403"),
@@ -129,6 +132,7 @@ SIGNALS = (
     ),
     Signal(Meaning.BAD_REQUEST, "any", status="4.."),
     Signal(Meaning.BAD_REQUEST, "OpenAI, Anthropic, Gemini", code="invalid_request|invalid_argument|data_residency"),
+    Signal(Meaning.BAD_REQUEST, "Bedrock", code="validationexception"),
 )
 
 

@@ -27,13 +27,14 @@ _DELAY_WORDS = re.compile(r"(?:try again|retry) (?:in|after) ((?:\d+(?:\.\d+)? ?
 _UNIT_SECONDS = {"ms": 0.001, "milli": 0.001, "h": 3600, "m": 60, "s": 1}
 
 _FIXES = {
-    "auth": "Check the key in the variable that `api_key_env` names, and that it may use this model.",
+    "auth": "Check the key that `api_key_env` names, or the cloud's sign-in, and that it may use this model.",
     "quota": "Add credit or raise the spending limit.",
     "not_found": "Check `model`, `api` and `base_url`.",
     "bad_request": "If the server names an option that it does not take, list it in `omit`.",
     "redirect": "Set `base_url` to the final address: a redirect is not followed, so that no key goes astray.",
     "not_a_stream": "Check that `base_url` is the API's address (most end in /v1) and that `api` is what it speaks.",
     "connection": "Check `base_url`, and that the server is running.",
+    "certificate": "If a private authority signed it, set SSL_CERT_FILE to a file that holds that one's certificate.",
     "too_large": "It can never fit. Raise the account's or the server's limit, or lower `max_output_tokens`.",
     "stalled": "If the model is only slow to start, raise `stall_seconds`.",
     "rate_limit": "Lower `concurrency`, or raise `max_retries`.",
@@ -52,7 +53,8 @@ class EndpointError(Exception):
         """The same, unless the endpoint has answered before."""
 
     def __str__(self) -> str:
-        return f"{self.message.rstrip('.')}. {_FIXES.get(self.kind, '')}".strip()
+        fix = _FIXES.get("certificate" if "certificate verify failed" in self.message else self.kind, "")
+        return f"{self.message.rstrip('.')}. {fix}".strip()
 
 
 class ModelStopped(Exception):
@@ -68,6 +70,7 @@ def classify(body: Any, status: int | None = None, headers: Mapping[str, str] | 
     said = ": ".join(dict.fromkeys(map(_message, layers)))
     delay = _retry_after(headers)
     labels = " ".join(map(_labels, layers)) + ("" if delay is None else " retry-after")
+    labels += f" {headers.get('x-amzn-errortype', '')}"
     meaning = meaning_of(status or _stated_status(layers), labels[:_MAX_SEARCHED_CHARS], said[:_MAX_SEARCHED_CHARS])
     if meaning in _MODEL_STOPS:
         return ModelStopped(_MODEL_STOPS[meaning], said, str(layers[-1].get("failed_generation") or ""))
@@ -116,7 +119,7 @@ def _error_in(body: Any) -> Json:
 
 
 def _message(error: Json) -> str:
-    return str(error.get("message") or error.get("detail") or error or "no reason given")
+    return str(error.get("message") or error.get("Message") or error.get("detail") or error or "no reason given")
 
 
 def _labels(error: Json) -> str:

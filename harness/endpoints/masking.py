@@ -7,23 +7,32 @@ from functools import cache
 from html.entities import html5
 
 MIN_SECRET_CHARS = 8  # shorter keys are placeholders such as "ollama", and masking them would garble ordinary words
+_LONG_CHARS = 256  # a cloud's token has thousands, and every spelling of each letter would take seconds to compile
 
 
 class Masker:
     def __init__(self, secrets: Iterable[str], stand_in: str = "[redacted]") -> None:
         self._stand_in = stand_in
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        for secret in secrets:
+            self.add(secret)
+
+    def add(self, secret: str) -> None:
+        """It may be called from one other thread, while `mask` is in use."""
         # A header may hold "Bearer KEY", and a server may echo KEY alone.
-        parts = {part for value in secrets for part in (value, *value.split()[-1:]) if len(part) >= MIN_SECRET_CHARS}
-        self._patterns = [re.compile(_pattern(part)) for part in sorted(parts, key=len, reverse=True)]
+        parts = {part for part in (secret, *secret.split()[-1:]) if len(part) >= MIN_SECRET_CHARS}
+        patterns = self._patterns | {part: re.compile(_pattern(part)) for part in parts - self._patterns.keys()}
+        self._patterns = {part: patterns[part] for part in sorted(patterns, key=len, reverse=True)}
 
     def mask(self, text: str) -> str:
-        for pattern in self._patterns:
+        for pattern in self._patterns.values():
             text = pattern.sub(self._stand_in, text)
         return text
 
 
 def _pattern(secret: str) -> str:
-    forms = ["".join(map(_spellings, secret)), secret.encode().hex(), secret.encode().hex().upper()]
+    spelt = "".join(char if char.isalnum() and len(secret) > _LONG_CHARS else _spellings(char) for char in secret)
+    forms = [spelt, secret.encode().hex(), secret.encode().hex().upper()]
     for encoded in _in_base64(secret):
         forms.append("".join(char if char.isalnum() else _spellings(char) for char in encoded))
     return "|".join(dict.fromkeys(forms))

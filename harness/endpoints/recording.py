@@ -32,7 +32,7 @@ class Recorder:
     def __init__(self, config: EndpointConfig, secrets: Mapping[str, str], monitor: LoopMonitor) -> None:
         self.prices = PriceList(config)
         self._config, self._monitor = config, monitor
-        self._masker = Masker(secrets.values())
+        self.masker = Masker(secrets.values())
         self._address_maskers: list[Masker] = []
 
     def hide_address(self, parts: Mapping[str, set[str]]) -> None:
@@ -46,7 +46,7 @@ class Recorder:
         return text
 
     def hide_secrets(self, text: str) -> str:
-        return self._masker.mask(text)
+        return self.masker.mask(text)
 
     def safe_message(self, error: EndpointError) -> str:
         # Keys are masked before the text is shortened, or half of one could survive.

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from harness.config import Config
 from harness.config.address import address_parts
 from harness.endpoints import Endpoint, LoopMonitor
+from harness.endpoints.cloud.sign_in import require_extra
 from harness.mock import model_name, running_mock
 from harness.suite import Task
 
@@ -19,9 +20,12 @@ Secrets = Mapping[str, Mapping[str, str]]
 
 
 def read_secrets(config: Config) -> Secrets:
-    """A variable that a `base_url` lacks shows here too, before any other work."""
+    """A variable that a `base_url` lacks, or a missing extra, shows here too, before any other work."""
     endpoints = config.with_addresses().endpoints
-    return {name: endpoint.read_secrets(name, config.variables) for name, endpoint in endpoints.items()}
+    secrets = {name: endpoint.read_secrets(name, config.variables) for name, endpoint in endpoints.items()}
+    for name, endpoint in endpoints.items():
+        require_extra(name, endpoint, secrets[name])
+    return secrets
 
 
 @asynccontextmanager

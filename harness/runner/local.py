@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.agent import Finished, Job, Meter, find_agents, run_episode, with_absolute_paths
 from harness.config import Config
+from harness.config.provider import credential_files
 from harness.endpoints import import_sdk
 from harness.environments import build_task, cache_in_use
 from harness.errors import UsageError
@@ -29,7 +30,7 @@ def sandbox_for(config: Config, base: Path, tasks: Sequence[Task], hidden: Itera
     readable = readable_folders(config, base)
     if missing := [folder for folder in readable if not folder.exists()]:
         raise UsageError(f"{missing[0]}: named in `sandbox_read`, but not there. Correct the path.")
-    hidden = [*hidden, *filter(None, [config.variables.env_file])]
+    hidden = [*hidden, *filter(None, [config.variables.env_file]), *credential_files()]
     simulated = all(map(config.is_simulated, config.configs))
     return sandbox_for_tasks(config.run.sandbox, tasks, hidden, readable, optional=simulated)
 

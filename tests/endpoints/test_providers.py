@@ -14,6 +14,7 @@ from tests.support.server import refuses
 from tests.support.wire import DONE, FINISH, FIX, chunk, piece, sse, turn, usage
 
 EXAMPLES = ROOT / "examples/providers"
+CLOUDS = ["azure", "bedrock", "vertex"]
 CALL = (FIX[0], json.dumps(FIX[1]))
 END = [chunk("tool_calls"), usage(), DONE]
 SIGNATURE = {"google": {"thought_signature": "SIG"}}
@@ -95,7 +96,7 @@ TAKEN_BY_ALL = {"model", "messages", "tools", "stream", "stream_options", "max_t
 
 
 def test_every_example_has_a_test():
-    assert {path.stem for path in EXAMPLES.iterdir()} == {*QUIRKS, "anthropic", "openai"}
+    assert {path.stem for path in EXAMPLES.iterdir()} == {*QUIRKS, "anthropic", "openai", *CLOUDS}
 
 
 @pytest.mark.parametrize("name", QUIRKS)
@@ -141,10 +142,10 @@ def test_a_vendors_tiers(play, name):
         assert (run.episode.outcome, {one.served_tier for one in run.episode.turns}) == ("solved", {label})
 
 
-@pytest.mark.parametrize("name", ["cerebras", "groq", "gemini"])
+@pytest.mark.parametrize("name", ["cerebras", "groq", "gemini", *CLOUDS])
 def test_a_hosted_example_has_a_listed_price(name):
-    [config] = load_config(EXAMPLES / f"{name}.toml").configs.values()
-    assert PriceList(config).is_known
+    configs = load_config(EXAMPLES / f"{name}.toml").configs.values()
+    assert {(config.provider, PriceList(config).is_known) for config in configs} == {(name, True)}
 
 
 def test_the_gemini_example_names_no_model_that_is_rerouted():

@@ -29,10 +29,13 @@ class Server(ThreadingHTTPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, answers):
+    def __init__(self, answers, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
+        self.bodies = []
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.answers, self.requests, self.headers, self.paths, self.clients = list(answers), [], [], [], []
-        self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_address[1]}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, request, client_address):
@@ -44,9 +47,11 @@ class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server, data = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        body = data if "urlencoded" in self.headers.get("Content-Type", "") else json.loads(data)
         answer = server.answers[min(len(server.requests), len(server.answers) - 1)]
         server.requests.append(body)
+        server.bodies.append(data)
         server.headers.append({name.lower(): value for name, value in self.headers.items()})
         server.paths.append(self.path)
         server.clients.append(self.client_address)

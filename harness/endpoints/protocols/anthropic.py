@@ -143,8 +143,18 @@ class MessagesConversation(Conversation):
             "max_tokens": config.max_output_tokens or DEFAULT_OUTPUT_TOKENS,
             "speed": "fast" if config.tier == "fast" else None,  # some models refuse even "standard"
             "output_config": {"effort": config.reasoning_effort} if config.reasoning_effort else None,
-            "cache_control": {"type": "ephemeral"} if config.prompt_caching else None,
+            "cache_control": {"type": "ephemeral"} if config.prompt_caching and not config.cloud else None,
         }
+
+    def body(self) -> Json:
+        """Bedrock and Vertex have refused `cache_control` on the request. On its last block, it does the same."""
+        body, config = super().body(), self.config
+        if not (config.cloud and config.prompt_caching and self.history and self.history[-1]["role"] == "user"):
+            return body
+        content = self.history[-1]["content"]
+        *blocks, last = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        marked = {"role": "user", "content": [*blocks, {**last, "cache_control": {"type": "ephemeral"}}]}
+        return {**body, "messages": [*self.history[:-1], marked]}
 
     def _tool(self, tool: Json) -> Json:
         # Without eager streaming the server holds back a call's input and repairs it, which no other API does.

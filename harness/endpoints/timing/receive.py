@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Coroutine, Mapping
-from typing import Any
+from collections.abc import AsyncIterator, Coroutine, Iterable, Mapping
+from typing import Any, Protocol
 
 from harness.config import EndpointConfig
 from harness.endpoints.errors import EndpointError, ModelStopped
@@ -21,6 +21,12 @@ _CLOSE_SECONDS = 0.25
 _USAGE_SECONDS = 5
 
 
+class Framer(Protocol):
+    def feed(self, chunk: bytes) -> Iterable[tuple[bytes, bytes]]: ...
+
+    def flush(self) -> Iterable[tuple[bytes, bytes]]: ...
+
+
 class StampedStream:
     """Where a transport puts what it receives."""
 
@@ -34,7 +40,7 @@ class StampedStream:
         self.headers: Mapping[str, str] = {}
         self.chunks: deque[tuple[float, bytes]] = deque()
         self.size = 0
-        self._framer = None if framed else EventFramer()
+        self.framer: Framer | None = None if framed else EventFramer()
         self._last_at = self.sent_at
 
     async def when_written(self, request: bytes) -> AsyncIterator[bytes]:
@@ -67,15 +73,15 @@ class StampedStream:
         # Only what is there now, or a flood would keep the limits from being looked at.
         for _ in range(len(self.chunks)):
             self._last_at, chunk = self.chunks.popleft()
-            for name, data in self._framer.feed(chunk) if self._framer else [(b"", chunk)]:
+            for name, data in self.framer.feed(chunk) if self.framer else [(b"", chunk)]:
                 parser.feed(name, data, self._last_at)
             if parser.timeline.chars > MAX_OUTPUT_CHARS and not final:
                 return
             if time.perf_counter() > pause_at:
                 await asyncio.sleep(0)
                 pause_at = time.perf_counter() + _SLICE_SECONDS
-        if final and self._framer:
-            for name, data in self._framer.flush():
+        if final and self.framer:
+            for name, data in self.framer.flush():
                 parser.feed(name, data, self._last_at)
 
 

@@ -18,6 +18,7 @@ from harness.config import EndpointConfig
 from harness.endpoints.errors import EndpointError, classify, decoded
 from harness.endpoints.reply import Json
 from harness.endpoints.timing.receive import StampedStream
+from harness.endpoints.transport.certificates import ssl_context
 from harness.endpoints.transport.proxy import proxy_for
 
 PATHS = {"anthropic": "/v1/messages", "openai-responses": "/responses", "openai-chat": "/chat/completions"}
@@ -36,8 +37,7 @@ class HttpTransport:
         self.headers, self.proxy = _sdk_headers(config, secrets), proxy_for(config)
         self._config = config
         self._pool = aiohttp.ClientSession(
-            # The certificate authorities that the SDKs trust.
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=120, ssl=httpx2.create_ssl_context()),
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=120, ssl=ssl_context()),
             timeout=aiohttp.ClientTimeout(sock_connect=config.connect_seconds),
             cookie_jar=aiohttp.CookieJar(unsafe=True),  # a load balancer's cookie, even where its address is a number
         )

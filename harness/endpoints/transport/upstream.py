@@ -7,6 +7,7 @@ import aiohttp
 
 from harness.config import EndpointConfig
 from harness.endpoints.timing.receive import StampedStream
+from harness.endpoints.transport.certificates import ssl_context
 from harness.endpoints.transport.http import PATHS
 from harness.endpoints.transport.proxy import proxy_for
 
@@ -30,7 +31,7 @@ class Upstream:
     ) -> aiohttp.ClientResponse:
         """`headers` are in lower case."""
         self._pool = self._pool or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=120),
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=120, ssl=ssl_context()),
             timeout=aiohttp.ClientTimeout(connect=self._config.connect_seconds),
             cookie_jar=aiohttp.DummyCookieJar(),
         )

@@ -13,6 +13,7 @@ from harness.config import EndpointConfig
 from harness.endpoints.errors import EndpointError, classify, decoded
 from harness.endpoints.reply import Json
 from harness.endpoints.timing.receive import MAX_STREAM_BYTES, StampedStream
+from harness.endpoints.transport.certificates import ssl_context
 from harness.endpoints.transport.http import HttpTransport, cause
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed", "response.done", "error")
@@ -65,6 +66,7 @@ class SocketTransport:
                 f"{config.url}/responses",
                 headers={**self._headers, **headers},
                 proxy=self._proxy,
+                ssl=ssl_context(),
                 timeout=aiohttp.ClientWSTimeout(ws_close=1),
                 max_msg_size=MAX_STREAM_BYTES,
                 decode_text=False,

@@ -12,7 +12,7 @@ from harness.config import EndpointConfig
 from harness.endpoints import Endpoint, EndpointError, LoopMonitor
 from harness.errors import UsageError
 
-pytestmark = pytest.mark.parametrize("transport", ["http", "websocket"])
+pytestmark = pytest.mark.parametrize("transport", ["http", "websocket", "cloud"])
 
 
 class Listener(socketserver.TCPServer):
@@ -33,8 +33,9 @@ def send(monkeypatch, transport):
         monkeypatch.delenv(name)
 
     async def one_request(url):
-        config = EndpointConfig(api="openai-responses", model="m", base_url=url, transport=transport, max_retries=0)
-        endpoint = Endpoint(config, {}, LoopMonitor())
+        how = {"provider": "azure", "api_key_env": "KEY"} if transport == "cloud" else {"transport": transport}
+        config = EndpointConfig(api="openai-responses", model="m", base_url=url, max_retries=0, **how)
+        endpoint = Endpoint(config, {"KEY": "dummy"}, LoopMonitor())
         with pytest.raises(EndpointError):
             await endpoint.session([], "").complete(10)
         await endpoint.close()
@@ -65,7 +66,7 @@ def send(monkeypatch, transport):
         ("https", {"HTTPS_PROXY": "{proxy}", "NO_PROXY": "127.0.0.2:1,"}, True),
     ],
 )
-def test_both_transports_read_the_proxy_variables_alike(send, scheme, variables, is_proxied):
+def test_all_transports_read_the_proxy_variables_alike(send, scheme, variables, is_proxied):
     at_proxy, at_origin = send(scheme, **variables)
     assert (bool(at_proxy), bool(at_origin)) == (is_proxied, not is_proxied)
 

@@ -132,6 +132,15 @@ def test_dask_keeps_to_the_budget_resumes_and_outlives_a_worker(cli, serve, suit
     assert not any(KEY in path.read_text() for path in Path("out").rglob("*.*"))
 
 
+def test_a_worker_signs_a_clouds_requests_with_its_own_key(cli, serve, calc, cluster, tmp_path):
+    server = serve(turn(FIX, FINISH))
+    azure = {"provider": "azure", "api": "openai-chat", "api_version": "2024-10-21", "api_key_env": "WORKER_KEY"}
+    write_config(tmp_path, {"a": {**azure, "model": "m", "base_url": server.url.removesuffix("/v1")}})
+    cli("run", "--out", "out", "--scheduler", cluster.address)
+    assert [outcome for outcome, _ in results("out").values()] == ["solved"]
+    assert (server.headers[0]["api-key"], server.paths[0].split("/")[2]) == (KEY, "deployments")
+
+
 def test_an_outside_agent_gets_its_follow_up_on_dask_and_in_shards(cli, calc, cluster, tmp_path, any_sandbox):
     if not any_sandbox.bridge:
         pytest.skip("needs bubblewrap")
