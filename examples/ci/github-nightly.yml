@@ -46,6 +46,8 @@ jobs:
 
       # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
       # - run: pipx install uv
+      # An outside agent must be on the PATH. Fix its version, or its updates will look like the endpoint's changes:
+      # - run: npm install --global @openai/codex@VERSION
 
       - name: Restore the built task environments
         id: restored

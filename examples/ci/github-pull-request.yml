@@ -39,6 +39,8 @@ jobs:
 
       # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
       # - run: pipx install uv
+      # An outside agent must be on the PATH. Fix its version, or its updates will look like the endpoint's changes:
+      # - run: npm install --global @openai/codex@VERSION
 
       - name: Keep the built task environments, starting from the nightly workflow's if there are any
         uses: actions/cache@v4

@@ -23,6 +23,7 @@ breakeven:
     - apt-get update -q && apt-get install -qy bubblewrap
     - pip install "$BREAKEVEN_SOURCE"
     # For mined tasks, set GIT_DEPTH to 0 and add: - pip install uv
+    # An outside agent must be on the PATH too, at a fixed version.
   script:
     - |
       rm -rf tonight  # an earlier night's folder would be resumed, and nothing measured

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -15,6 +16,15 @@ def test_init_writes_a_valid_config_and_overwrites_nothing(cli, tmp_path):
     (tmp_path / "breakeven.toml").write_text("mine")
     assert "already exists" in cli("init", exit_code=2).stderr
     assert (tmp_path / "breakeven.toml").read_text() == "mine"
+
+
+def test_the_examples_in_the_starter_config_are_valid_once_uncommented(cli, tmp_path):
+    cli("init")
+    path = tmp_path / "breakeven.toml"
+    path.write_text(re.sub(r"^# (?=\[|\w+ = )", "", path.read_text(), flags=re.MULTILINE))
+    configs = load_config(path).configs
+    assert configs["distilled"].key_variable == "CEREBRAS_API_KEY"
+    assert {"standard", "fast", "gateway", "gpt-small-low", "gpt-large-high"} < set(configs)
 
 
 def test_report_ranks_a_run_again_under_other_values(cli, calc, tmp_path, quick_mock):
