@@ -48,7 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server, data = self.server, self.rfile.read(int(self.headers["Content-Length"]))
-        body = data if "urlencoded" in self.headers.get("Content-Type", "") else json.loads(data)
+        body = json.loads(data) if data.startswith(b"{") else data  # a sign-in posts a form
         answer = server.answers[min(len(server.requests), len(server.answers) - 1)]
         server.requests.append(body)
         server.bodies.append(data)
