@@ -76,10 +76,12 @@ class Model:
         if gives_up:
             plan = [*self._reads(self._edits(_SOLUTION)), GIVE_UP]
         else:
-            if alone and fix is not None:
-                edits = edits_by_file(self._task, self._restoring(self._fixes[fix]), after=left)
-            else:
+            if not alone:
                 edits = self._rewrites(fix)
+            elif fix is None:
+                edits = self._edits(None)
+            else:
+                edits = edits_by_file(self._task, self._restoring(self._fixes[fix]), after=left)
             plan = [*self._reads(edits), *self._changes(edits), self._check, _DONE]
         return self._with_faults(plan, self._fault_rate(profile), profile.faults, rngs[-1])
 

@@ -1,3 +1,5 @@
+import json
+import shutil
 import statistics
 
 import pytest
@@ -6,7 +8,7 @@ from harness.config import MockProfile
 from harness.mock.edits import edits_by_file
 from harness.mock.script import Model
 from harness.suite import load_suite
-from tests.support.files import ROOT
+from tests.support.files import ROOT, write_task
 
 TASKS = load_suite(["builtin"], ROOT)
 
@@ -24,6 +26,16 @@ def test_its_edits_turn_the_workspace_into_each_fix(task):
                     else text.replace(arguments["old_text"], arguments["new_text"])
                 )
             assert text.encode() == fix.files[name].read_bytes()
+
+
+def test_a_follow_up_that_fails_rewrites_no_source_file(tmp_path):
+    """In a real repository that would stream for minutes."""
+    shutil.rmtree(write_task(tmp_path / "calc") / "wrong")
+    [task] = load_suite(["calc"], tmp_path)
+    profile = MockProfile(solve_rate_routine=0, recovery_rate=0, give_up_share=0, fault_rate=0)
+    script = Model(task).follow_up_script(profile, "seed", 1, is_nudge=False, alone=True)
+    written = [json.loads(text)["path"] for step in script for tool, text in step.calls if tool == "write_file"]
+    assert written == ["NOTES.txt"]
 
 
 def rates(profile, difficulty):
