@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
-from harness.analysis.statistics import ALPHA, Mean
+from harness.analysis.statistics import ALPHA, MIN_TASKS, Mean
 from harness.records import Drawing
 
 Values = NDArray[np.float64]
@@ -41,12 +41,16 @@ def plan_drawing(hand_minutes: Mapping[str, float], pass_rates: Mapping[str, flo
     total, rng = sum(spreads.values()), random.Random(seed)
     # Each offset is uniform, and those of like tasks are spread evenly, so that no size is left out by luck.
     order, start = sorted(rng.sample(sorted(spreads), len(spreads)), key=spreads.__getitem__), rng.random()
-    return Drawing(
+    drawing = Drawing(
         chances={task: spread * len(spreads) / total for task, spread in spreads.items()},
         offsets={task: (start + place * GOLDEN_RATIO) % 1 for place, task in enumerate(order)},
         stretch=total / sum(hand_minutes.values()) / min(disagreement.values()),
         looks=planned_looks(len(spreads), trials),
     )
+    if len(spreads) <= FIRST_LOOK and len(tasks_drawn(drawing, drawing.looks[0])) < MIN_TASKS:
+        # The first look could not settle on so few, so every task has one turn before any has a second.
+        return drawing.model_copy(update={"offsets": dict.fromkeys(order, 0.0)})
+    return drawing
 
 
 def planned_looks(tasks: int, trials: int) -> list[int]:
@@ -63,6 +67,10 @@ def drawn_blocks(drawing: Drawing) -> Iterator[tuple[str, int]]:
         _, task, trial = due[0]
         heapq.heapreplace(due, (_turn(drawing, task, trial + 1), task, trial + 1))
         yield task, trial
+
+
+def tasks_drawn(drawing: Drawing, blocks: int) -> set[str]:
+    return {task for task, _ in islice(drawn_blocks(drawing), blocks)}
 
 
 def _turn(drawing: Drawing, task: str, trial: int) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.analysis import tabulate
 from harness.analysis.ranking import choose
 from harness.analysis.ranking.recommendation import Choice
-from harness.analysis.sampling import drawn_blocks, plan_drawing, planned_looks
+from harness.analysis.sampling import drawn_blocks, plan_drawing, planned_looks, tasks_drawn
 from harness.analysis.statistics import MIN_TASKS
 from harness.config import Config
 from harness.errors import UsageError
@@ -50,17 +50,13 @@ def drawing_for(resumed: Resumed, config: Config, base: Path, out: Path) -> Draw
     hand_minutes = {name: task.hand_minutes or config.user.hand_minutes for name, task in tasks.items()}
     rates = pass_rates([base / Path(source).expanduser() for source in config.run.prior], tasks)
     drawing = plan_drawing(hand_minutes, rates, config.run.trials, config.run.seed)
-    if (drawn := len(_tasks_drawn(drawing))) < MIN_TASKS:
+    if (drawn := len(tasks_drawn(drawing, drawing.looks[-1]))) < MIN_TASKS:
         enough = math.ceil(1 / sorted(drawing.chances.values())[-MIN_TASKS]) + 1
         raise UsageError(
             f"--until-settled draws large tasks most often, and would come to only {drawn} of these {len(tasks)}. "
             f"It needs {MIN_TASKS} to settle. Add tasks, or set `trials = {enough}`: it still stops when it can."
         )
     return drawing
-
-
-def _tasks_drawn(drawing: Drawing) -> set[str]:
-    return {task for task, _ in islice(drawn_blocks(drawing), drawing.looks[-1])}
 
 
 def after_look(choice: Choice | None, planned: Mapping[str, int], looks: Sequence[int]) -> dict[str, int]:
@@ -89,7 +85,7 @@ class Settling:
     @property
     def tasks(self) -> set[str]:
         """All that it may come to."""
-        return _tasks_drawn(self.drawing)
+        return tasks_drawn(self.drawing, self.drawing.looks[-1])
 
     def stages(self, finished: Set[tuple[str, str, int]]) -> Iterator[list[Block]]:
         """The blocks up to each look. Every episode of one stage must have ended before the next is asked for."""
@@ -117,4 +113,15 @@ class Settling:
         self.info.planned = after = after_look(choice, before, self.drawing.looks)
         if dropped := [name for name in after if after[name] == max(before.values()) < max(after.values())]:
             self.progress.notice(f"Dropping {listed(dropped)}: the choice is settled against that.")
+        if choice and after != before:
+            self.progress.notice(f"Not settled yet: {_doubt(choice)}. At most {self._left(before):,} more episodes.")
         return after != before
+
+    def _left(self, done: Mapping[str, int]) -> int:
+        return sum(self.drawing.looks[-1] - blocks for blocks in done.values())
+
+
+def _doubt(choice: Choice) -> str:
+    if (tasks := choice.minutes.outcomes.task_count) < MIN_TASKS:
+        return f"{count(tasks, 'task')} came up so far, and it takes {MIN_TASKS}"
+    return f"{choice.config} leads, but {listed(choice.rivals)} could still be better by more than the margin"

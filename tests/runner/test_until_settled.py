@@ -54,6 +54,8 @@ def test_one_that_is_settled_against_is_dropped_and_the_rest_go_on_in_whole_bloc
     )
     episodes, found = harness.load("out").episodes, summary()
     assert Counter(one.config for one in episodes) == {"a": 2 * TASKS, "b": 2 * TASKS, "bad": TASKS}
+    assert re.search(r"Not settled yet: [ab] leads, but [ab] could still be better .* At most 36 more", done.stderr)
+    assert "Running episodes: 36 of " in done.stderr, "the count goes on from one look to the next"
     assert "Dropping bad" in done.stderr and "dropped after 12 tasks" in done.stdout
     assert (found["stopped"], found["complete"], found["recommendation"]["settled"]) == (None, True, False)
     bad = found["configs"][-1]
@@ -90,10 +92,21 @@ def test_a_run_that_began_in_the_usual_order_is_not_taken_for_a_drawn_one(cli, c
     assert "name this one in `prior`" in cli("run", config(), "--until-settled", "--out", "out", exit_code=2).stderr
 
 
-def test_a_draw_that_could_never_settle_is_refused_with_the_trials_that_would_do(cli, config):
+def test_a_small_suite_of_uneven_tasks_can_settle_on_one_turn_each(cli, config):
+    for number in range(4):
+        Path(f"suite/task{number}/task.toml").write_text("hand_minutes = 120\n")
+    twins = {"a": PERFECT, "b": {**PERFECT, "same_model_as": "a"}}
+    output = cli("run", config(twins), "--until-settled", "--out", "out")
+    assert summary()["stopped"] == "settled" and "With money" not in output.stdout
+    assert Counter(one.task for one in harness.load("out").episodes) == {f"task{n}": 2 for n in range(TASKS)}
+
+
+def test_a_draw_that_could_never_settle_is_refused_with_the_trials_that_would_do(cli, config, tmp_path):
+    for number in range(TASKS, 31):
+        write_task(tmp_path / f"suite/task{number}", {"instruction.md": f"Fix add, case {number}."})
     for number in range(8):
-        Path(f"suite/task{number}/task.toml").write_text("hand_minutes = 60\n")
+        Path(f"suite/task{number}/task.toml").write_text("hand_minutes = 2400\n")
     refused = cli("run", config(trials=1), "--until-settled", "--out", "out", exit_code=2).stderr
     assert "It needs 10 to settle" in refused and not Path("out").exists()
-    output = cli("run", config(trials=int(re.search(r"trials = (\d+)", refused)[1])), "--until-settled", "--out", "out")
-    assert summary()["stopped"] == "settled" and "With money" not in output.stdout
+    enough = config(trials=int(re.search(r"trials = (\d+)", refused)[1]), budget_tokens=1)
+    cli("run", enough, "--until-settled", "--out", "out", exit_code=3)

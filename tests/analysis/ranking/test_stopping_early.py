@@ -55,7 +55,15 @@ def a_small_suite(rng):
     return World(hand, graded(rng)[:20], waits(3, 4.55, 9)[:20], trials=5)
 
 
-WORLDS = [identical, two_just_past_the_margin, rare_failures, a_few_huge_tasks, a_misleading_prior, a_small_suite]
+def a_dozen_tasks_and_one_is_huge(rng):
+    """Each has one turn first. The best fails small tasks, and the others mostly fail the huge one."""
+    hand, solving = np.full(12, 10.0), np.ones((12, 3))
+    hand[0], solving[0, 1:], solving[1:, 0] = 240, 0.5, 0.1
+    return World(hand, solving, waits(3, 3, 3)[:12], trials=3)
+
+
+WORLDS = [identical, two_just_past_the_margin, rare_failures, a_few_huge_tasks, a_misleading_prior]
+WORLDS += [a_small_suite, a_dozen_tasks_and_one_is_huge]
 
 
 @pytest.mark.parametrize("world", WORLDS)
