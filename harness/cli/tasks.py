@@ -152,28 +152,32 @@ def _print_failure(name: str, problem: str) -> None:
 
 def print_candidates(candidates: Iterable["Candidate"], out: Path, then: Callable[[], None] | None = None) -> None:
     """`then` is called after the totals, and before the exit."""
-    from harness.taskgen import ALREADY_THERE
+    from harness.analysis.statistics import MIN_TASKS
+    from harness.taskgen import ALREADY_THERE, NO_SOURCE, NO_TEST, NOT_TRIED
 
     reasons: Counter[str] = Counter()
     tags: Counter[str] = Counter()
-    written = 0
+    written, why_stopped = 0, ""
     for candidate in candidates:
+        detail = f" ({candidate.detail})" if candidate.detail else ""
         if candidate.task:
             written += 1
-            line = f"wrote    {candidate.task}"
             tags.update(candidate.tags)
-            if candidate.detail:
-                line += f" ({candidate.detail})"
+            click.echo(one_line(f"wrote    {candidate.task}{detail}"))
+        elif candidate.reason == NOT_TRIED:
+            why_stopped = candidate.detail
         else:
             reasons[candidate.reason] += 1
-            line = f"skipped  {candidate.source}: {candidate.reason}"
-            if candidate.detail:
-                line += f" ({candidate.detail})"
-        click.echo(one_line(line))
+            if candidate.reason not in (NO_SOURCE, NO_TEST):  # most commits do one or the other
+                click.echo(one_line(f"skipped  {candidate.source}: {candidate.reason}{detail}"))
     click.echo()
     click.echo(one_line(f"Wrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
     for reason, number in reasons.most_common():
         click.echo(f"{number:>7,}  {reason}")
+    for line in why_stopped.splitlines():
+        click.echo(one_line(line))
+    if 0 < (tasks := written + reasons[ALREADY_THERE]) < MIN_TASKS:
+        click.echo(f"That makes {count(tasks, 'task')}. A run needs at least {MIN_TASKS} to settle a choice.")
     if then:
         then()
     else:

@@ -13,6 +13,8 @@ import tomlkit
 from harness.errors import UsageError
 
 ALREADY_THERE = "is already there"
+NO_SOURCE, NO_TEST = "changes no source", "changes no test"
+NOT_TRIED = "were not tried"
 _NOT_FOR_PYTEST = """\
 # These tasks hold tests that fail on purpose. This keeps your project's own pytest out of them.
 from pathlib import Path

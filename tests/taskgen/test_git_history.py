@@ -82,8 +82,9 @@ def test_a_history_becomes_tasks_that_verify_and_that_the_mock_can_solve(repo, m
 
     assert repo.snapshot() == before
     for line in (
-        "Explain: changes no source",
-        "Tidy: changes no test",
+        "1  changes no source",
+        "1  changes no test",
+        "That makes 2 tasks. A run needs at least 10",
         "Reword: no test fails before",
         "Start: has no parent",
         "Wrote 2 tasks",
@@ -180,6 +181,15 @@ def test_the_users_interpreter_is_used_and_its_installed_copy_is_not(
     assert any(test.endswith("test_hidden") for test in task.expected) == (any_sandbox.name != "none")
     run = harness.run(write_config(tmp_path, {"m": PERFECT}, tasks=["mined"]), "out")
     assert [episode.outcome for episode in run.episodes] == ["solved"] * 2
+
+
+def test_when_it_gives_up_it_ends_on_the_last_cause(repo, cli, monkeypatch):
+    monkeypatch.setattr("harness.taskgen.mining.history.MAX_FAILING_IN_A_ROW", 1)
+    repo.commit("Add X", {"src/shop/__init__.py": "import not_installed\n", "tests/test_x.py": "import shop\n"})
+    output = cli("tasks", "mine", repo.path, "--out", "mined", "--python", sys.executable, exit_code=1).stdout
+    stop, last, advice = output.splitlines()[-3:]
+    assert stop.startswith("Stopped after") and "not_installed" in last and "--python" in advice
+    assert "and skipped 1." in output
 
 
 @pytest.mark.slow

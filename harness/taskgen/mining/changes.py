@@ -9,7 +9,7 @@ from functools import cached_property
 from harness.taskgen.commit_heuristics import is_source, is_test
 from harness.taskgen.git import Commit, CommitFiles, Repository
 from harness.taskgen.skips import Skip
-from harness.taskgen.staging import slug
+from harness.taskgen.staging import NO_SOURCE, NO_TEST, slug
 from harness.text import excerpt
 
 MAX_CHANGED_LINES = 1000
@@ -66,9 +66,9 @@ class Change:
         if not self.commit.parents:
             return Skip("has no parent")
         if not self.source_lines:
-            return Skip("changes no source")
+            return Skip(NO_SOURCE)
         if not any(map(is_test, self.lines)):
-            return Skip("changes no test")
+            return Skip(NO_TEST)
         if self.is_too_large:
             lines = sum(self.source_lines.values())
             return Skip("is too large", f"{lines:,} lines of source, and the limit is {MAX_CHANGED_LINES:,}")

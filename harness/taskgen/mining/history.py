@@ -17,13 +17,14 @@ from harness.taskgen.mining.measure import NO_TEST_PASSES, TOO_SLOW
 from harness.taskgen.mining.miner import NO_BUILD, Miner
 from harness.taskgen.mining.options import MiningOptions, check_includes, user_verify_settings
 from harness.taskgen.skips import SKIPPED_FILE, Skip, SkipLog
-from harness.taskgen.staging import ALREADY_THERE, Candidate, staging_folder
+from harness.taskgen.staging import ALREADY_THERE, NOT_TRIED, Candidate, staging_folder
+from harness.text import one_line
 from harness.verify import python_needs
 
 MAX_FAILING_IN_A_ROW = 15
 _ADVICE = (
-    f"The tests do not run here; {SKIPPED_FILE} has their output. If a dependency is missing, name an interpreter "
-    "that has it with --python; if a generated file is, add it with --include."
+    "If a dependency is missing, name an interpreter that has it with --python; if a generated file is, add it with "
+    f"--include. {SKIPPED_FILE} has the tests' output."
 )
 Batch = list[tuple[Change, Skip | None]]
 
@@ -94,5 +95,7 @@ def _until_enough(candidates: Iterable[Candidate], limit: int) -> Iterator[Candi
         if tasks == limit:
             return
         if failing_in_a_row == MAX_FAILING_IN_A_ROW:
-            yield Candidate("all older commits", reason="were not tried", detail=_ADVICE)
+            why = f"The last: {candidate.reason}" + (f" ({candidate.detail})" if candidate.detail else "")
+            stop = f"Stopped after {failing_in_a_row} commits in a row whose tests cannot run here."
+            yield Candidate("older commits", reason=NOT_TRIED, detail=f"{stop}\n{one_line(why)}\n{_ADVICE}")
             return
