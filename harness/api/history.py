@@ -51,6 +51,10 @@ def read_history(folder: Path, user: Mapping[str, str], out: Path | None = None)
     current = (night for night in nights.values() if not any(_replaces(other, night) for other in mended))
     ordered = sorted(current, key=lambda night: night.started_at)
     latest = ordered[-1].config
+    if any(one.same_model_as for one in latest.configs.values()):
+        warnings.append(
+            "Each configuration has its own mistakes here. A night's ranking pools them, by `same_model_as`."
+        )
     return history_of(ordered, latest.user.with_values(user, "--set"), latest.gate.speed_tolerance, warnings)
 
 

@@ -74,7 +74,9 @@ def _estimate(checked: "Checked", budget: float | None) -> str:
     if budget:
         may_stop = not checked.cost_usd or checked.cost_usd[-1] > budget
         limit = f"your `budget_usd` of {budget:g} {'may stop the run early' if may_stop else 'should be enough'}."
+    mocks = [probe.simulated for probe in checked.probes]
+    simulated = " (simulated)" if all(mocks) else " (partly simulated)" if any(mocks) else ""
     return (
-        f"The run has {count(checked.episodes, 'episode')}. Likely cost: {_dollars(checked.cost_usd)}. "
+        f"The run has {count(checked.episodes, 'episode')}. Likely cost: {_dollars(checked.cost_usd)}{simulated}. "
         f"Likely length: {length}. These are guesses from the tasks' sizes and one request; {limit}"
     )

@@ -42,7 +42,10 @@ def _worst_first(result: GateResult) -> list[Check]:
 
 
 def _is_near_miss(check: Check) -> bool:
-    return check.status == "pass" and check.worse_by is not None and check.worse_by.value > 1e-9
+    """Worse by enough to show in its figures."""
+    if check.status != "pass" or check.worse_by is None or check.worse_by.value <= 0:
+        return False
+    return _amount(check, check.value or 0) != _amount(check, check.limit or 0)
 
 
 def _result(check: Check) -> str:

@@ -60,6 +60,18 @@ def test_against_a_baseline_it_fails_on_minutes_and_a_pass_says_what_it_could_mi
     cli("gate", "pinned", "--baseline", "worse")
 
 
+def test_a_gap_too_small_to_show_is_not_called_worse(cli):
+    passed = cli("gate", store("run", night()), "--min-tokens-per-second", 100.01).stdout
+    assert "worse," not in passed and "though worse" not in passed
+
+
+def test_the_gate_and_the_history_say_why_their_minutes_differ_from_a_pooled_ranking(cli):
+    twins = {"a": {}, "b": {"same_model_as": "a"}}
+    store("runs/one", night() + night("b", "+" * 28 + "ss"), configs=twins)
+    for command in (["gate", "runs/one", "--max-user-minutes", 60], ["history", "runs"]):
+        assert "ranking pools them, by `same_model_as`" in " ".join(cli(*command).stdout.split())
+
+
 def test_a_threshold_that_is_missed_within_chance_is_shown_as_missed(cli):
     result = cli("gate", store("run", night()), "--min-solved-rate", 0.95)
     assert "But 1 check came out worse" in result.stdout

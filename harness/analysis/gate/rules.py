@@ -86,11 +86,15 @@ def check_gate(
     found = {check.status for check in checks}
     # An old run that fails says nothing of the endpoint today.
     status: Status = "fail" if "fail" in found and not is_stale else "pass" if found == {"pass"} else "inconclusive"
+    notes = list(about_baseline(run, baseline, names)) if baseline else []
+    is_pooled = any(one.same_model_as for one in run.config.configs.values())
+    if is_pooled and any(check.metric == "user_minutes" for check in checks):
+        notes.append("Each configuration has its own mistakes here. The run's ranking pools them, by `same_model_as`.")
     return GateResult(
         status=status,
         simulated=summary.simulated or bool(baseline and baseline.rows.simulated.any()),
         checks=checks,
-        notes=list(about_baseline(run, baseline, names)) if baseline else [],
+        notes=notes,
         gate=gate,
     )
 

@@ -141,7 +141,7 @@ def _with_parts(gap: Gap, sample: Sample, tolerance: float) -> Gap:
     p_wait = p_waits_longer(sample.values("wait_seconds"), None, tolerance)
     # A longer wait may buy fewer mistakes, so the total must be worse too, going by the mistakes that were seen.
     p_total = weights.mean(minutes.total[:, 0] - minutes.total[:, 1]).p_above(0)
-    p_values["It waits clearly longer, and fewer mistakes do not make up for that."] = max(p_wait, p_total)
+    p_values["It waits clearly longer, and the mistakes seen do not make up for that."] = max(p_wait, p_total)
     return replace(gap, p_values=p_values, waits_longer=p_wait <= FALSE_ALARMS["service"])
 
 
