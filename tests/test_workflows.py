@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -70,6 +71,15 @@ def test_the_nightly_workflow_pins_a_baseline_and_keeps_each_night(tmp_path):
     assert shell(f"cd second\nbreakeven tasks verify suite/three\n{steps('github-nightly.yml', 'measure')[2]}") == 0
     assert len(set(Path("second/outputs").read_text().split())) == 2, "and again once it holds more"
     assert Path("second/runs/baseline/run.json").read_text() == Path("first/tonight/run.json").read_text()
+
+
+def test_the_nightly_workflow_passes_healthy_nights_of_a_config_with_no_gate_table():
+    config = Path("breakeven.toml")
+    # Instant replies take as long as this machine happens to need, which is all that this table allows for.
+    config.write_text(re.sub(r"(?s)\[gate\].*?\n\n", "[gate]\nspeed_tolerance = 0.99\n\n", config.read_text()))
+    _, measure, _, gate, _ = steps("github-nightly.yml", "measure")
+    assert [shell(step) for step in (measure, gate, measure, gate)] == [0, 0, 0, 0]
+    assert "no worse than the baseline" in Path("job.md").read_text()
 
 
 def test_the_pull_request_workflow_merges_its_shards_and_comments():

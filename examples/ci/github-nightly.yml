@@ -1,5 +1,7 @@
 # Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
+# The path of a wheel in your repository will also do.
+# For an outside agent, set BREAKEVEN_AGENT to its npm package at a fixed version: @openai/codex@VERSION
 #
 # Each night's results and report, without transcripts, are kept on the branch breakeven-runs. The first complete night
 # becomes the baseline, and stays so until you start the workflow by hand with `pin` ticked.
@@ -25,6 +27,8 @@ jobs:
     timeout-minutes: 350  # two tries of max_run_seconds, and their grace
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # mined tasks name past commits
 
       - name: Install breakeven and its sandbox
         env:
@@ -44,10 +48,12 @@ jobs:
             git worktree add --detach runs "$(git -c user.name=breakeven -c user.email= commit-tree -m Start "$(git mktree </dev/null)")"
           fi
 
-      # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
-      # - run: pipx install uv
-      # An outside agent must be on the PATH. Fix its version, or its updates will look like the endpoint's changes:
-      # - run: npm install --global @openai/codex@VERSION
+      - name: Install uv and the outside agent
+        env:
+          AGENT: ${{ vars.BREAKEVEN_AGENT }}
+        run: |
+          pipx install uv  # builds mined tasks' environments. One for a Python that the runner lacks needs micromamba too
+          if [ -n "$AGENT" ]; then npm install --global "$AGENT"; fi
 
       - name: Restore the built task environments
         id: restored
@@ -93,13 +99,12 @@ jobs:
         if: ${{ !cancelled() && hashFiles('tonight/run.json') != '' }}
         run: |
           trap 'cat tonight/summary.md >> "$GITHUB_STEP_SUMMARY"' EXIT
-          # A night that has just become the baseline has only the thresholds to meet.
-          baseline=()
+          # A night that has just become the baseline has only to be fresh and complete, and to meet [gate].
+          against=(--max-age-hours 12)
           if [ -d runs/baseline ] && ! cmp -s tonight/run.json runs/baseline/run.json; then
-            baseline=(--baseline runs/baseline)
+            against=(--baseline runs/baseline)
           fi
-          # It passes only if it rules out this many more minutes a task. More tasks allow a smaller margin.
-          breakeven gate tonight "${baseline[@]}" --margin-minutes 12
+          breakeven gate tonight "${against[@]}"
 
       - name: Store the night and draw the history
         if: ${{ always() && hashFiles('tonight/run.json') != '' }}

@@ -1,5 +1,6 @@
 # Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
+# For an outside agent, set BREAKEVEN_AGENT to its npm package at a fixed version: @openai/codex@VERSION
 #
 # It compares the configurations on the smoke tasks, in two shards, and comments with the result. With tasks of your
 # own, tag a few `smoke` or remove --tag. The margin needs `not_worse_than` or `max_user_minutes` under [gate].
@@ -28,6 +29,8 @@ jobs:
         shard: [1, 2]
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0  # mined tasks name past commits
 
       - name: Install breakeven and its sandbox
         env:
@@ -37,10 +40,12 @@ jobs:
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           pipx install "$SOURCE"
 
-      # Mined tasks need `fetch-depth: 0` on the checkout, and uv or npm:
-      # - run: pipx install uv
-      # An outside agent must be on the PATH. Fix its version, or its updates will look like the endpoint's changes:
-      # - run: npm install --global @openai/codex@VERSION
+      - name: Install uv and the outside agent
+        env:
+          AGENT: ${{ vars.BREAKEVEN_AGENT }}
+        run: |
+          pipx install uv  # builds mined tasks' environments. One for a Python that the runner lacks needs micromamba too
+          if [ -n "$AGENT" ]; then npm install --global "$AGENT"; fi
 
       - name: Keep the built task environments, starting from the nightly workflow's if there are any
         uses: actions/cache@v4

@@ -38,13 +38,12 @@ breakeven:
       breakeven report "$night" --no-transcripts || [ $? = 3 ]  # the gate says what is missing
     - breakeven history runs/nights --out tonight
     - |
-      # A night that has just become the baseline has only the thresholds to meet.
-      baseline=()
+      # A night that has just become the baseline has only to be fresh and complete, and to meet [gate].
+      against=(--max-age-hours 12)
       if [ -d runs/baseline ] && ! cmp -s tonight/run.json runs/baseline/run.json; then
-        baseline=(--baseline runs/baseline)
+        against=(--baseline runs/baseline)
       fi
-      # It passes only if it rules out this many more minutes a task. More tasks allow a smaller margin.
-      breakeven gate tonight "${baseline[@]}" --margin-minutes 12
+      breakeven gate tonight "${against[@]}"
   artifacts:
     when: always
     paths: [tonight, runs/nights/*/report.html]  # tonight/history.html links to the others

@@ -139,11 +139,11 @@ def test_a_wait_that_doubles_by_taking_more_turns_is_caught_too(trials, least):
 @pytest.mark.slow
 @pytest.mark.parametrize("world", ["all alike", "rare failures"])
 @pytest.mark.parametrize(
-    ("workflow", "tasks", "least"),
-    [("github-nightly.yml", 60, 0.95), ("gitlab-ci.yml", 60, 0.95), ("github-pull-request.yml", 12, 0.6)],
+    ("example", "tasks", "least"),
+    [("breakeven.toml", 60, 0.95), ("github-pull-request.yml", 12, 0.6)],
 )
-def test_an_example_margin_passes_most_healthy_nights_and_few_that_dropped(world, workflow, tasks, least):
-    [margin] = re.findall(r"--margin-minutes (\d+)", (ROOT / "examples/ci" / workflow).read_text())
+def test_an_example_margin_passes_most_healthy_nights_and_few_that_dropped(world, example, tasks, least):
+    [margin] = re.findall(r"margin.minutes[ =]+(\d+)", (ROOT / "examples/ci" / example).read_text())
     rng, gate, passes = np.random.default_rng(2), Gate(margin_minutes=float(margin)), []
     chances = steady(rng, world, tasks)
     for drop in (0, 0.2):
