@@ -37,7 +37,7 @@ def project(rows: list[UsageRow], speedup: float, price_factor: float) -> Projec
 
 def _verdict(total: Effect | None, priced_total: Effect | None, already_fast: Effect | None) -> str:
     if total is None:
-        text = "people ran nothing on a standard tier, so there is nothing to speed up."
+        text = "nobody waited on a standard tier (headless sessions do not count), so there is nothing to speed up."
     else:
         text = f"a fast tier would have saved {_trade(total)}"
     if priced_total:

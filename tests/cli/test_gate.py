@@ -205,7 +205,7 @@ def test_the_first_line_of_a_pass_says_what_was_not_ruled_out(cli):
 def test_one_configuration_against_another_is_never_pooled(cli):
     store("run", night("a") + night("b", BAD), configs={"b": {"same_model_as": "a"}})
     cli("gate", "run", "--not-worse-than", "a=b")
-    assert "same_model_as" not in cli("gate", "run", "--not-worse-than", "b=a", exit_code=1).stdout
+    assert "Warning" not in cli("gate", "run", "--not-worse-than", "b=a", exit_code=1).stdout
 
 
 def test_the_comment_recommends_what_the_report_does(cli):
