@@ -1,7 +1,9 @@
 """What a faster and more expensive tier would have done to the same work."""
 
-from harness.formatting import dollars, duration
+from harness.formatting import count, dollars, duration
 from harness.usage.summary import Effect, Projection, UsageRow
+
+FEW_PROMPTS = 30
 
 
 def project(rows: list[UsageRow], speedup: float, price_factor: float) -> Projection:
@@ -23,6 +25,7 @@ def project(rows: list[UsageRow], speedup: float, price_factor: float) -> Projec
     total = upgrade("All standard work", standard) if standard else None
     priced_total = upgrade("Standard work with a known cost", priced) if 0 < len(priced) < len(standard) else None
     already_fast = effect("Already fast, against standard", fast, speedup - 1, 1 - 1 / price_factor) if fast else None
+    prompts = sum(row.prompts for row in interactive)
     return Projection(
         speedup=speedup,
         price_factor=price_factor,
@@ -31,7 +34,8 @@ def project(rows: list[UsageRow], speedup: float, price_factor: float) -> Projec
         rows=[upgrade(", ".join(filter(None, (row.agent, row.model, row.tier))), [row]) for row in standard],
         already_fast=already_fast,
         text=f"Projection, at {speedup:g} times the speed and {price_factor:g} times the price: "
-        + _verdict(total, priced_total, already_fast),
+        + _verdict(total, priced_total, already_fast)
+        + (f" That rests on only {count(prompts, 'prompt')}." if 0 < prompts < FEW_PROMPTS else ""),
     )
 
 

@@ -29,7 +29,12 @@ def test_headless_logs_alone_give_a_report_with_nothing_to_speed_up(cli, tmp_pat
     log = logs.write(tmp_path / "a.jsonl", logs.says(0, entrypoint="sdk-py"), logs.answers(60, 1))
     printed = cli("usage", log, "--speedup", 2, "--price-factor", 2).output
     assert "Nobody waited" in printed
-    assert "nothing to speed up" in printed
+    assert "nothing to speed up" in printed and "rests on" not in printed
+
+
+def test_a_projection_from_a_few_prompts_says_so(cli, tmp_path):
+    log = logs.write(tmp_path / "a.jsonl", logs.says(0), logs.answers(60, 1))
+    assert "That rests on only 1 prompt." in cli("usage", log, "--speedup", 2, "--price-factor", 2).output
 
 
 @pytest.mark.parametrize(
