@@ -42,10 +42,11 @@ def _worst_first(result: GateResult) -> list[Check]:
 
 
 def _is_near_miss(check: Check) -> bool:
-    """Worse by enough to show in its figures."""
-    if check.status != "pass" or check.worse_by is None or check.worse_by.value <= 0:
+    """Worse by enough to show in its figures. Where load is allowed for, that takes a hundredth."""
+    if check.status != "pass" or check.worse_by is None or check.value is None or check.limit is None:
         return False
-    return _amount(check, check.value or 0) != _amount(check, check.limit or 0)
+    least = check.limit / 100 if check.tolerated else 0
+    return check.worse_by.value > least and _amount(check, check.value) != _amount(check, check.limit)
 
 
 def _result(check: Check) -> str:
@@ -95,7 +96,9 @@ def _explanation(check: Check) -> str:
         return f"It could be up to {worse} worse{failures}." if check.could_miss else "It is clearly no worse."
     gap = check.worse_by
     ends = [_amount(check, end, is_gap=True) for end in (gap.low, gap.high) if end is not None]
-    interval = f" (95% interval {' to '.join(ends)})" if ends else ""
+    # A check can fail on its wait or its mistakes alone. The interval of their sum is then not the evidence.
+    failed_on_a_part = check.status == "fail" and gap.low is not None and gap.low < 0
+    interval = f" (95% interval {' to '.join(ends)})" if ends and not failed_on_a_part else ""
     load = f", of which load could explain {_amount(check, check.tolerated, is_gap=True)}" if check.tolerated else ""
     return f"{check.reason} The gap is {_amount(check, gap.value, is_gap=True)}{interval}{load}."
 

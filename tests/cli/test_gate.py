@@ -60,8 +60,15 @@ def test_against_a_baseline_it_fails_on_minutes_and_a_pass_says_what_it_could_mi
     cli("gate", "pinned", "--baseline", "worse")
 
 
+def test_minutes_that_fail_on_the_wait_alone_show_no_interval_around_zero(cli):
+    store("pinned", night(), started_at=EARLIER)
+    cli("gate", store("run", night(wait=150)), "--baseline", "pinned", exit_code=1)
+    [row] = [line for line in Path("run/summary.md").read_text().splitlines() if "FAIL" in line and "minutes" in line]
+    assert "It waits clearly longer" in row and "interval" not in row
+
+
 def test_a_gap_too_small_to_show_is_not_called_worse(cli):
-    passed = cli("gate", store("run", night()), "--min-tokens-per-second", 100.01).stdout
+    passed = cli("gate", store("run", night()), "--min-tokens-per-second", 100.5).stdout
     assert "worse," not in passed and "though worse" not in passed
 
 

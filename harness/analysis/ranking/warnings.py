@@ -98,7 +98,7 @@ def about_run(summary: Summary, episodes: EpisodeTable, minutes: TaskMinutes | N
         text += " Each pair is compared on all the tasks that it shares."
         yield Notice("Partial", text)
     if summary.comparisons and 0 < summary.tasks < MIN_TASKS and len(summary.leaders) > 1:
-        text = f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no verdict is given. Add tasks, not trials."
+        text = f"Only {count(summary.tasks, 'task')}: below {MIN_TASKS}, no winner is named. Add tasks, not trials."
         yield Notice("Too few tasks", text)
     if episodes.info.sandbox == "none" and len(simulated) < len(summary.configs):
         text = "The run had no sandbox, so a model's commands could have read the hidden tests or the solutions."
