@@ -53,6 +53,7 @@ def steps(file, job):
 def assert_two_nights_link_to_reports(root, uploaded):
     nights = json.loads((root / "tonight/history.json").read_text())["nights"]
     reports = {(root / "tonight" / night["report"]).resolve() for night in nights}
+    assert all("breakeven.gate" in report.with_name("junit.xml").read_text() for report in reports)
     assert len(reports) == 2 and reports <= {path.resolve() for pattern in uploaded for path in root.glob(pattern)}
 
 

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
+# Copy this to .github/workflows/, commit breakeven.toml (in the root) and your tasks, and add your keys as secrets.
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
 # The path of a wheel in your repository will also do.
 # For an outside agent, set BREAKEVEN_AGENT to its npm package at a fixed version: @openai/codex@VERSION
@@ -52,8 +52,13 @@ jobs:
         env:
           AGENT: ${{ vars.BREAKEVEN_AGENT }}
         run: |
-          pipx install uv  # builds mined tasks' environments. One for a Python that the runner lacks needs micromamba too
+          pipx install uv  # builds mined tasks' environments
           if [ -n "$AGENT" ]; then npm install --global "$AGENT"; fi
+
+      - name: Install micromamba, for tasks on a Python or Node.js that the runner lacks
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
 
       - name: Restore the built task environments
         id: restored
@@ -114,6 +119,7 @@ jobs:
           cp tonight/{run.json,episodes.jsonl} "$night"
           # The night is stored even if it cannot be drawn.
           breakeven report "$night" --no-transcripts || true
+          if [ -f tonight/gate.json ]; then cp tonight/{gate.json,junit.xml,summary.md} "$night"; fi
           breakeven history runs/nights --out tonight || true
           git -C runs add --all
           git -C runs -c user.name=breakeven -c user.email= commit -qm "Add $night"

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/, put breakeven.toml in the repository's root, and add your keys as secrets.
+# Copy this to .github/workflows/, commit breakeven.toml (in the root) and your tasks, and add your keys as secrets.
 # Set the repository variable BREAKEVEN_SOURCE to breakeven's git URL at a fixed commit: git+https://HOST/PATH@COMMIT
 # For an outside agent, set BREAKEVEN_AGENT to its npm package at a fixed version: @openai/codex@VERSION
 #
@@ -44,8 +44,13 @@ jobs:
         env:
           AGENT: ${{ vars.BREAKEVEN_AGENT }}
         run: |
-          pipx install uv  # builds mined tasks' environments. One for a Python that the runner lacks needs micromamba too
+          pipx install uv  # builds mined tasks' environments
           if [ -n "$AGENT" ]; then npm install --global "$AGENT"; fi
+
+      - name: Install micromamba, for tasks on a Python or Node.js that the runner lacks
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
 
       - name: Keep the built task environments, starting from the nightly workflow's if there are any
         uses: actions/cache@v4

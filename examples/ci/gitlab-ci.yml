@@ -23,7 +23,7 @@ breakeven:
     - apt-get update -q && apt-get install -qy bubblewrap
     - pip install "$BREAKEVEN_SOURCE"
     # For mined tasks, set GIT_DEPTH to 0 and add: - pip install uv
-    # An outside agent must be on the PATH too, at a fixed version.
+    # Tasks on another Python or Node.js need micromamba on the PATH, and an outside agent must be there too.
   script:
     - |
       rm -rf tonight  # an earlier night's folder would be resumed, and nothing measured
@@ -43,7 +43,10 @@ breakeven:
       if [ -d runs/baseline ] && ! cmp -s tonight/run.json runs/baseline/run.json; then
         against=(--baseline runs/baseline)
       fi
-      breakeven gate tonight "${against[@]}"
+      verdict=0
+      breakeven gate tonight "${against[@]}" || verdict=$?
+      cp tonight/{gate.json,junit.xml,summary.md} "$night"
+      exit "$verdict"
   artifacts:
     when: always
     paths: [tonight, runs/nights/*/report.html]  # tonight/history.html links to the others
