@@ -36,6 +36,9 @@ CLIENTS = {
 PEERS = {"Inspect AI": "inspect", "GuideLLM": "guidellm"}
 # With cached bytecode, as after any first use. The peers must look for nothing online.
 ENVIRONMENT = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "HF_HUB_OFFLINE": "1"}
+PRINT_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 Row = list[str]
 
 
@@ -106,7 +109,7 @@ class Bench:
         yield ["What", "Median, ms"]
         for program in (Path(sys.executable).with_name("breakeven"), self.peers.with_name("inspect")):
             if program.exists():
-                seconds = statistics.median(_timed([program, "--help"])[0] for _ in range(7))
+                seconds = statistics.median(_timed([program, "--help"]) for _ in range(7))
                 yield [f"{program.name} --help", f"{1000 * seconds:.0f}"]
         for way, seconds in verification_seconds().items():
             yield [f"verify a one-line task, {way}", f"{1000 * seconds:.0f}"]
@@ -151,7 +154,9 @@ class Bench:
                     for name, table in tables.items()
                 ]
                 (config := Path(folder, "breakeven.toml")).write_text("".join(lines))
-                seconds, peak = _timed([sys.executable, "-m", "harness", "run", config, "--out", Path(folder, "out")])
+                seconds, peak = _time_and_peak(
+                    [sys.executable, "-m", "harness", "run", config, "--out", Path(folder, "out")]
+                )
             first = first or seconds
             yield [f"{episodes:,}", f"{seconds:.0f}", f"{seconds / first:.1f}", f"{peak / 1e6:.0f}"]
 
@@ -167,19 +172,27 @@ class Bench:
                             f"c{n % 10},t{n // 50},{n // 10 % 5},{rng.random() < 0.7},"
                             f"{rng.uniform(5, 500):.3f},{rng.random():.4f}\n"
                         )
-                seconds, peak = _timed([sys.executable, "-m", "harness", "import", table, "--out", Path(folder, "out")])
+                seconds, peak = _time_and_peak(
+                    [sys.executable, "-m", "harness", "import", table, "--out", Path(folder, "out")]
+                )
             first = first or seconds
             yield [f"{rows:,}", f"{seconds:.1f}", f"{seconds / first:.1f}", f"{peak / 1e6:.0f}"]
 
 
-def _timed(command: list[str | Path]) -> tuple[float, int]:
-    """Seconds, and the peak bytes of the largest process."""
+def _timed(command: list[str | Path]) -> float:
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=ENVIRONMENT) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException(f"{command} failed.")
-    return time.perf_counter() - started, usage.ru_maxrss * 1024
+    subprocess.run(command, capture_output=True, env=ENVIRONMENT, check=True)
+    return time.perf_counter() - started
+
+
+def _time_and_peak(command: list[str | Path]) -> tuple[float, int]:
+    """Seconds, and the peak bytes of the largest process.
+
+    Linux counts a parent's memory in its child's peak, so a small process stands between them.
+    """
+    started = time.perf_counter()
+    peak = subprocess.check_output([sys.executable, "-c", PRINT_PEAK, *command], env=ENVIRONMENT)
+    return time.perf_counter() - started, int(peak) * 1024
 
 
 PARTS = ("accuracy", "overhead", "proxy", "startup", "workspaces", "tools", "batching", "scale", "imports")
