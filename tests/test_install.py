@@ -67,6 +67,6 @@ def test_the_demo_runs_from_the_wheel_with_nothing_of_linux_and_labels_itself_si
     assert {config["name"] for config in summary["configs"]} >= {"standard", "fast", "distilled"}
     assert (summary["format"], summary["complete"], summary["simulated"]) == (1, True, True)
     assert all(config["solved_rate"] > 0.5 for config in summary["configs"])
-    assert summary["verdict"] in done.stdout and "By hand" in done.stdout
+    assert summary["recommendation"]["text"] in " ".join(done.stdout.split()) and "By hand" in done.stdout
     for text in (done.stdout, *((folder / name).read_text() for name in ("summary.md", "junit.xml", "report.html"))):
         assert "fast (simulated)" in text
