@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from harness.cli.options import out_option
-from harness.cli.tasks import print_candidates, sandbox_option
+from harness.cli.tasks import print_candidates, print_totals, sandbox_option
 from harness.errors import Exit, UsageError
 from harness.formatting import count
 from harness.text import excerpt, one_line
@@ -70,10 +70,7 @@ def _print_progress(candidates: Iterable["RecordCandidate"], total: int, out: Pa
             written.append(candidate)
         else:
             reasons[candidate.reason] += 1
-    click.echo()
-    click.echo(one_line(f"Wrote {count(len(written), 'task')} to {out}, and skipped {reasons.total():,}."))
-    for reason, number in reasons.most_common():
-        click.echo(one_line(f"{number:>7,}  {reason}"))
+    print_totals(len(written), reasons, out)
     if weakened := [candidate for candidate in written if candidate.dropped]:
         dropped = sum(candidate.dropped for candidate in weakened)
         listed = dropped + sum(candidate.tests for candidate in written)
@@ -88,9 +85,7 @@ def _print_progress(candidates: Iterable["RecordCandidate"], total: int, out: Pa
 
 def _describe(candidate: "RecordCandidate") -> str:
     if not candidate.task:
-        return f"skipped  {candidate.source}: {candidate.reason}" + (
-            f" ({candidate.detail})" if candidate.detail else ""
-        )
+        return f"skipped  {candidate.source}: {candidate.reason}{candidate.aside}"
     line = f"wrote    {candidate.task}: {count(candidate.tests, 'test')}"
     if candidate.dropped:
         line += f", and {candidate.dropped:,} dropped"

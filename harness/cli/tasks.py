@@ -150,6 +150,13 @@ def _print_failure(name: str, problem: str) -> None:
         click.echo(one_line(line))
 
 
+def print_totals(written: int, reasons: Counter[str], out: Path) -> None:
+    click.echo()
+    click.echo(one_line(f"Wrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
+    for reason, number in reasons.most_common():
+        click.echo(one_line(f"{number:>7,}  {reason}"))
+
+
 def print_candidates(candidates: Iterable["Candidate"], out: Path, then: Callable[[], None] | None = None) -> None:
     """`then` is called after the totals, and before the exit."""
     from harness.analysis.statistics import MIN_TASKS
@@ -159,21 +166,17 @@ def print_candidates(candidates: Iterable["Candidate"], out: Path, then: Callabl
     tags: Counter[str] = Counter()
     written, why_stopped = 0, ""
     for candidate in candidates:
-        detail = f" ({candidate.detail})" if candidate.detail else ""
         if candidate.task:
             written += 1
             tags.update(candidate.tags)
-            click.echo(one_line(f"wrote    {candidate.task}{detail}"))
+            click.echo(one_line(f"wrote    {candidate.task}{candidate.aside}"))
         elif candidate.reason == NOT_TRIED:
             why_stopped = candidate.detail
         else:
             reasons[candidate.reason] += 1
             if candidate.reason not in (NO_SOURCE, NO_TEST):  # most commits do one or the other
-                click.echo(one_line(f"skipped  {candidate.source}: {candidate.reason}{detail}"))
-    click.echo()
-    click.echo(one_line(f"Wrote {count(written, 'task')} to {out}, and skipped {reasons.total():,}."))
-    for reason, number in reasons.most_common():
-        click.echo(f"{number:>7,}  {reason}")
+                click.echo(one_line(f"skipped  {candidate.source}: {candidate.reason}{candidate.aside}"))
+    print_totals(written, reasons, out)
     for line in why_stopped.splitlines():
         click.echo(one_line(line))
     if 0 < (tasks := written + reasons[ALREADY_THERE]) < MIN_TASKS:

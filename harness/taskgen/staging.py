@@ -47,6 +47,11 @@ class Candidate:
     tags: tuple[str, ...] = ()
     """Those that warn of an unfair instruction."""
 
+    @property
+    def aside(self) -> str:
+        """The detail, to end a line with."""
+        return f" ({self.detail})" if self.detail else ""
+
 
 @contextmanager
 def staging_folder(out: Path) -> Iterator[Path]:

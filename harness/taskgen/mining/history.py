@@ -95,7 +95,7 @@ def _until_enough(candidates: Iterable[Candidate], limit: int) -> Iterator[Candi
         if tasks == limit:
             return
         if failing_in_a_row == MAX_FAILING_IN_A_ROW:
-            why = f"The last: {candidate.reason}" + (f" ({candidate.detail})" if candidate.detail else "")
+            why = f"The last: {candidate.reason}{candidate.aside}"
             stop = f"Stopped after {failing_in_a_row} commits in a row whose tests cannot run here."
             yield Candidate("older commits", reason=NOT_TRIED, detail=f"{stop}\n{one_line(why)}\n{_ADVICE}")
             return
