@@ -27,8 +27,8 @@ def test_it_reports_the_tier_the_sandbox_and_the_likely_cost_and_length(check, a
     output = check([0.2, *turn(FINISH, tier="priority")], 0, tier="fast", prices={"input": 1, "output": 5})
     assert re.search(r"real +ok +priority", output)
     assert f"Sandbox: {any_sandbox.name}" in output
-    assert re.search(r"200 episodes. Likely cost: \$[\d.]+ to \$[\d.]+ \(partly simulated\). ", output)
-    assert re.search(r"Likely length: \d+ to \d+ min", output)
+    cost = r"Likely cost: \$[\d.]+ to \$[\d.]+ \(partly simulated\)"
+    assert re.search(rf"200 episodes. {cost}. Likely length: \d+ to \d+ min", output)
     assert not (tmp_path / "reports").exists()
 
 

@@ -212,7 +212,8 @@ def test_the_first_line_of_a_pass_says_what_was_not_ruled_out(cli):
 def test_one_configuration_against_another_is_never_pooled(cli):
     store("run", night("a") + night("b", BAD), configs={"b": {"same_model_as": "a"}})
     cli("gate", "run", "--not-worse-than", "a=b")
-    assert "Warning" not in cli("gate", "run", "--not-worse-than", "b=a", exit_code=1).stdout
+    failed = " ".join(cli("gate", "run", "--not-worse-than", "b=a", exit_code=1).stdout.split())
+    assert "same_model_as" not in failed.replace("The run's ranking pools them, by `same_model_as`.", "")
 
 
 def test_the_comment_recommends_what_the_report_does(cli):

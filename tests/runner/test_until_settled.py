@@ -105,8 +105,8 @@ def test_a_draw_that_could_never_settle_is_refused_with_the_trials_that_would_do
     for number in range(TASKS, 31):
         write_task(tmp_path / f"suite/task{number}", {"instruction.md": f"Fix add, case {number}."})
     for number in range(8):
-        Path(f"suite/task{number}/task.toml").write_text("hand_minutes = 2400\n")
+        Path(f"suite/task{number}/task.toml").write_text("hand_minutes = 480\n")
     refused = cli("run", config(trials=1), "--until-settled", "--out", "out", exit_code=2).stderr
     assert "It needs 10 to settle" in refused and not Path("out").exists()
-    enough = config(trials=int(re.search(r"trials = (\d+)", refused)[1]), budget_tokens=1)
-    cli("run", enough, "--until-settled", "--out", "out", exit_code=3)
+    output = cli("run", config(trials=int(re.search(r"trials = (\d+)", refused)[1])), "--until-settled", "--out", "out")
+    assert summary()["stopped"] == "settled" and "With money" not in output.stdout
